@@ -1,0 +1,80 @@
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
+
+package(default_visibility = ["//visibility:public"])
+
+weir_cc_library(name = "text")
+
+weir_cc_library(
+    name = "status",
+    deps = [":text"],
+)
+
+weir_cc_library(name = "dtype")
+
+weir_cc_library(
+    name = "float16",
+    hot = True,
+)
+
+weir_cc_library(name = "float_mode")
+
+weir_cc_library(
+    name = "memory",
+    deps = [":status"],
+)
+
+weir_cc_library(
+    name = "tensor",
+    hot = True,
+    deps = [
+        ":dtype",
+        ":float16",
+        ":memory",
+        ":status",
+    ],
+)
+
+weir_cc_library(
+    name = "attributes",
+    deps = [":tensor"],
+)
+
+weir_cc_library(
+    name = "extent",
+    deps = [":status"],
+)
+
+weir_cc_library(
+    name = "thread_pool",
+    hot = True,
+    deps = [
+        ":float_mode",
+        ":memory",
+    ],
+)
+
+weir_cc_library(
+    name = "run_context",
+    deps = [":status"],
+)
+
+weir_cc_library(
+    name = "byte_stream",
+    deps = [
+        ":extent",
+        ":memory",
+        ":tensor",
+    ],
+)
+
+weir_cc_test(
+    name = "core_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":attributes",
+        ":byte_stream",
+        ":extent",
+        ":tensor",
+        ":thread_pool",
+    ],
+)
