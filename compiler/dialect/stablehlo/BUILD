@@ -1,0 +1,40 @@
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_tablegen")
+
+weir_tablegen(
+    name = "generated",
+    src = "attributes.td",
+    outs = {
+        "attributes.cc.inc": "-gen-attrdef-defs",
+        "attributes.h.inc": "-gen-attrdef-decls",
+        "enums.cc.inc": "-gen-enum-defs",
+        "enums.h.inc": "-gen-enum-decls",
+        "types.cc.inc": "-gen-typedef-defs -typedefs-dialect=stablehlo",
+        "types.h.inc": "-gen-typedef-decls -typedefs-dialect=stablehlo",
+    },
+)
+
+PUBLIC_HEADERS = [
+    "attributes.h",
+    "dialect.h",
+    "op_kind.h",
+    "ops.h",
+    "typing.h",
+]
+
+weir_cc_library(
+    name = "stablehlo",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = PUBLIC_HEADERS,
+    ),
+    hdrs = PUBLIC_HEADERS,
+    pch = "mlir",
+    visibility = ["//third_party:compiler_side"],
+    deps = [
+        ":generated",
+        "//runtime/core:status",
+    ],
+)

@@ -1,0 +1,93 @@
+#include "compiler/dialect/stablehlo/ops.h"
+
+#include <cstdint>
+
+#include "mlir/IR/BuiltinTypes.h"
+
+namespace weir::stablehlo {
+namespace {
+
+llvm::ArrayRef<int64_t> ShapeOf(mlir::Value value) {
+  return llvm::cast<mlir::RankedTensorType>(value.getType()).getShape();
+}
+
+// Attributes of a window that the op does not define are not read, whatever it carries.
+template <typename Attribute>
+Attribute Inherent(mlir::Operation* op, llvm::StringRef name) {
+  return llvm::dyn_cast_or_null<Attribute>(op->getInherentAttr(name).value_or(nullptr));
+}
+
+void ReadField(mlir::Operation* op, llvm::StringRef name, int64_t WindowDimension::* field,
+               Window& window) {
+  if (auto values = Inherent<mlir::DenseI64ArrayAttr>(op, name)) {
+    for (size_t i = 0; i < window.size(); ++i) {
+      window[i].*field = values[i];
+    }
+  }
+}
+
+}  // namespace
+
+Window WindowOf(mlir::Operation* op) {
+  Window window;
+  if (auto numbers = Inherent<ConvDimensionNumbersAttr>(op, "dimension_numbers")) {
+    for (const int64_t axis : numbers.getKernelSpatialDimensions()) {
+      window.push_back({.size = ShapeOf(op->getOperand(1))[axis]});
+    }
+  } else {
+    window.resize(ShapeOf(op->getOperand(0)).size());
+  }
+
+  ReadField(op, "window_dimensions", &WindowDimension::size, window);
+  ReadField(op, "window_strides", &WindowDimension::stride, window);
+  ReadField(op, "base_dilations", &WindowDimension::base_dilation, window);
+  ReadField(op, "lhs_dilation", &WindowDimension::base_dilation, window);
+  ReadField(op, "window_dilations", &WindowDimension::window_dilation, window);
+  ReadField(op, "rhs_dilation", &WindowDimension::window_dilation, window);
+  auto padding = Inherent<mlir::DenseIntElementsAttr>(op, "padding");
+  auto reversal = Inherent<mlir::DenseBoolArrayAttr>(op, "window_reversal");
+  for (size_t i = 0; i < window.size(); ++i) {
+    if (padding) {
+      window[i].padding_low = padding.getValues<int64_t>()[2 * i];
+      window[i].padding_high = padding.getValues<int64_t>()[2 * i + 1];
+    }
+    window[i].reversed = reversal && reversal[i];
+  }
+  return window;
+}
+
+OpKind SoleOpOf(mlir::Region& body) {
+  mlir::Block& block = body.front();
+  mlir::Operation& op = block.front();
+  const bool is_sole = block.getNumArguments() == 2 && op.getNextNode() == &block.back() &&
+                       llvm::equal(op.getOperands(), block.getArguments()) &&
+                       llvm::equal(op.getResults(), block.back().getOperands());
+  return is_sole && IsElementwise(KindOf(&op)) ? KindOf(&op) : OpKind::kOther;
+}
+
+llvm::ArrayRef<int64_t> OpView::Integers(llvm::StringRef name) {
+  auto values = Get<mlir::DenseI64ArrayAttr>(name);
+  return values ? values.asArrayRef() : llvm::ArrayRef<int64_t>();
+}
+
+int64_t OpView::Integer(llvm::StringRef name, int64_t fallback) {
+  auto value = Get<mlir::IntegerAttr>(name);
+  return value ? value.getValue().getSExtValue() : fallback;
+}
+
+bool OpView::Flag(llvm::StringRef name) {
+  auto value = Get<mlir::BoolAttr>(name);
+  return value && value.getValue();
+}
+
+bool CompareOp::is_total_order() {
+  auto type = Get<ComparisonTypeAttr>("compare_type");
+  return type && type.getValue() == ComparisonType::TOTALORDER;
+}
+
+int64_t SortOp::dimension() {
+  const int64_t axis = Integer("dimension", -1);
+  return axis < 0 ? axis + static_cast<int64_t>(ShapeOf(operand()).size()) : axis;
+}
+
+}  // namespace weir::stablehlo
