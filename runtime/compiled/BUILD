@@ -1,0 +1,39 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+weir_cc_library(
+    name = "program",
+    deps = [
+        "//runtime/core:byte_stream",
+        "//runtime/core:extent",
+        "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_library(
+    name = "arena_plan",
+    visibility = ["//visibility:private"],
+)
+
+weir_cc_library(
+    name = "workspace",
+    visibility = ["//visibility:private"],
+    deps = [
+        ":arena_plan",
+        ":program",
+        "//runtime/core:memory",
+    ],
+)
+
+weir_cc_library(
+    name = "executable",
+    hot = True,
+    deps = [
+        ":program",
+        ":workspace",
+        "//runtime/core:float_mode",
+        "//runtime/core:run_context",
+        "//runtime/core:thread_pool",
+    ],
+)
