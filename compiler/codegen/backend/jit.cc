@@ -1,0 +1,84 @@
+#include "compiler/codegen/backend/jit.h"
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "llvm/ExecutionEngine/Orc/Core.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
+#include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
+#include "llvm/ExecutionEngine/Orc/SelfExecutorProcessControl.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "runtime/core/status.h"
+
+namespace weir::codegen {
+namespace {
+
+// A search of libm also covers libc, on which it depends.
+constexpr char kMathLibrary[] = "libm.so.6";
+
+void Check(llvm::Error error) {
+  if (error) Fail("cannot load generated code: ", llvm::toString(std::move(error)));
+}
+
+template <typename T>
+T Check(llvm::Expected<T> value) {
+  Check(value.takeError());
+  return std::move(*value);
+}
+
+}  // namespace
+
+class JitCode::Linker {
+ public:
+  Linker()
+      : session_(Check(llvm::orc::SelfExecutorProcessControl::Create())),
+        layer_(session_),
+        library_(session_.createBareJITDylib("kernels")) {
+    session_.setErrorReporter(
+        [this](llvm::Error error) { link_error_ = llvm::toString(std::move(error)); });
+  }
+
+  ~Linker() { llvm::consumeError(session_.endSession()); }
+
+  void AddSharedLibrary(const char* name) {
+    library_.addGenerator(
+        Check(llvm::orc::DynamicLibrarySearchGenerator::Load(name, /*GlobalPrefix=*/'\0')));
+  }
+
+  void AddObject(const std::string& object) {
+    Check(layer_.add(library_, llvm::MemoryBuffer::getMemBufferCopy(object)));
+  }
+
+  void* Lookup(std::string_view name) {
+    const std::scoped_lock lock(mutex_);
+    auto symbol = session_.lookup({&library_}, name);
+    if (!symbol && !link_error_.empty()) {
+      llvm::consumeError(symbol.takeError());
+      Fail("cannot link generated code: ", std::exchange(link_error_, {}));
+    }
+    return Check(std::move(symbol)).getAddress().toPtr<void*>();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::string link_error_;  // The cause, which a failed lookup does not repeat.
+  llvm::orc::ExecutionSession session_;
+  llvm::orc::ObjectLinkingLayer layer_;
+  llvm::orc::JITDylib& library_;
+};
+
+JitCode::JitCode(std::span<const std::string> objects) : linker_(std::make_unique<Linker>()) {
+  linker_->AddSharedLibrary(kMathLibrary);
+  for (const std::string& object : objects) linker_->AddObject(object);
+}
+
+JitCode::~JitCode() = default;
+
+void* JitCode::Lookup(std::string_view symbol) const { return linker_->Lookup(symbol); }
+
+}  // namespace weir::codegen
