@@ -1,0 +1,37 @@
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
+
+package(default_visibility = ["//compiler/formats:__subpackages__"])
+
+weir_cc_library(
+    name = "crc32c",
+    hot = True,
+)
+
+weir_cc_library(
+    name = "sorted_table",
+    deps = [
+        ":crc32c",
+        "//compiler/formats/files:byte_cursor",
+    ],
+)
+
+weir_cc_library(
+    name = "slices",
+    deps = ["//runtime/core:tensor"],
+)
+
+weir_cc_library(
+    name = "checkpoint",
+    pch = "protobuf",
+    deps = [
+        ":crc32c",
+        ":slices",
+        ":sorted_table",
+        "//compiler/formats/files:byte_cursor",
+        "//compiler/formats/files:error_context",
+        "//compiler/formats/files:foreign_files",
+        "//compiler/formats/files:mapped_file",
+        "//compiler/formats/proto:checkpoint_proto",
+        "//compiler/formats/proto:tensors",
+    ],
+)

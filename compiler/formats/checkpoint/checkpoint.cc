@@ -1,0 +1,117 @@
+#include "compiler/formats/checkpoint/checkpoint.h"
+
+#include <utility>
+#include <vector>
+
+#include "compiler/formats/checkpoint/crc32c.h"
+#include "compiler/formats/checkpoint/slices.h"
+#include "compiler/formats/files/byte_cursor.h"
+#include "compiler/formats/files/error_context.h"
+#include "compiler/formats/files/foreign_files.h"
+#include "compiler/formats/proto/checkpoint.pb.h"
+#include "compiler/formats/proto/tensors.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace weir::formats {
+namespace {
+
+void RequireChecksum(uint32_t crc, uint32_t stored) {
+  if (MaskCrc(crc) != stored)
+    FailWith(StatusCode::kDataLoss, "it is damaged: its checksum is wrong");
+}
+
+template <typename Integer>
+uint32_t ExtendCrc(uint32_t crc, Integer value) {
+  return Crc32c({reinterpret_cast<const char*>(&value), sizeof(value)}, crc);
+}
+
+// The layout is every length as a varint, a checksum of those, then every string.
+Tensor DecodeStrings(std::string_view bytes, const Dims& shape, uint32_t stored_crc) {
+  ByteCursor cursor(bytes);
+  std::vector<uint64_t> lengths;
+  uint32_t crc = 0;
+  for (int64_t left = ElementCount(shape); left > 0; --left) {
+    const uint64_t length = lengths.emplace_back(cursor.Varint());
+    crc =
+        std::in_range<uint32_t>(length) ? ExtendCrc<uint32_t>(crc, length) : ExtendCrc(crc, length);
+  }
+  RequireChecksum(Crc32c(cursor.rest(), crc), stored_crc);
+  RequireChecksum(crc, cursor.Fixed<uint32_t>());
+
+  Tensor tensor(DType::kString, shape);
+  auto length = lengths.begin();
+  for (std::string& text : tensor.mutable_values<std::string>()) text = cursor.Take(*length++);
+  return tensor;
+}
+
+Slice ToSlice(const proto::BundleEntry::Slice& saved) {
+  Slice slice;
+  for (const auto& extent : saved.extent()) {
+    slice.push_back({extent.start(), extent.has_length() ? extent.length() : SliceExtent::kWhole});
+  }
+  return slice;
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(std::string prefix) : prefix_(std::move(prefix)) {
+  const std::string path = prefix_ + ".index";
+  const auto file = MappedFile::Open(path);
+  WithContext(path, [&] {
+    RefusePlaceholderFile(file->contents());
+    index_ = ReadSortedTable(file->contents());
+    proto::BundleHeader header;
+    Require(header.ParseFromString(index_[""]) && header.num_shards() > 0, "it has no header");
+    if (header.big_endian()) Unsupported("it was saved on a big-endian machine");
+    shard_count_ = header.num_shards();
+  });
+}
+
+Tensor Checkpoint::Read(std::string_view key, std::string_view slice) {
+  return WithContext(StrCat("tensor '", key, "'"), [&] {
+    const proto::BundleEntry entry = FindEntry(key);
+    if (entry.slices().empty() && slice.empty()) return ReadEntry(entry);
+
+    std::vector<SavedSlice> parts;
+    const Dims shape = DimsOf(entry.shape());
+    if (entry.slices().empty()) {
+      parts.push_back({Slice(shape.size()), [&] { return ReadEntry(entry); }});
+    }
+    for (const proto::BundleEntry::Slice& saved : entry.slices()) {
+      const Slice part = ToSlice(saved);
+      parts.push_back(
+          {part, [this, key, part] { return ReadEntry(FindEntry(SliceKey(key, part))); }});
+    }
+    return AssembleSlice(ToDType(entry.dtype()), shape, ParseSlice(slice, shape), parts);
+  });
+}
+
+proto::BundleEntry Checkpoint::FindEntry(std::string_view key) const {
+  const auto found = index_.find(key);
+  Require(found != index_.end(), prefix_,
+          ".index does not list it; is this the checkpoint of another model?");
+  proto::BundleEntry entry;
+  Require(entry.ParseFromString(found->second), prefix_, ".index: its entry is damaged");
+  return entry;
+}
+
+Tensor Checkpoint::ReadEntry(const proto::BundleEntry& entry) {
+  const std::string path =
+      llvm::formatv("{0}.data-{1,0+5}-of-{2,0+5}", prefix_, entry.shard_id(), shard_count_);
+  std::shared_ptr<const MappedFile>& shard = shards_[entry.shard_id()];
+  if (!shard) shard = MappedFile::Open(path);
+
+  return WithContext(path, [&] {
+    if (!shard->contents().empty()) RefusePlaceholderFile(shard->contents());
+    const std::string_view bytes = ByteCursor(shard->contents(), entry.offset()).Take(entry.size());
+    const DType dtype = ToDType(entry.dtype());
+    const Dims shape = DimsOf(entry.shape());
+    if (dtype == DType::kString) return DecodeStrings(bytes, shape, entry.crc32c());
+
+    if (!IsPlainData(dtype)) Unsupported("saved ", dtype, " tensors are not supported");
+    RequireChecksum(Crc32c(bytes), entry.crc32c());
+    return ViewBytes(dtype, shape, bytes, shard);
+  });
+}
+
+}  // namespace weir::formats

@@ -1,0 +1,119 @@
+#include "compiler/formats/checkpoint/sorted_table.h"
+
+#include <cstdint>
+
+#include "compiler/formats/checkpoint/crc32c.h"
+#include "compiler/formats/files/byte_cursor.h"
+
+namespace weir::formats {
+namespace {
+
+constexpr std::string_view kMagic = "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
+constexpr size_t kFooterSize = 48;
+constexpr size_t kLongestKey = 1 << 16;
+
+enum class Compression : uint8_t { kNone, kSnappy };
+
+// TensorFlow 1.0 and older compressed the index with Snappy.
+std::string Unsnappy(std::string_view compressed) {
+  enum Tag : uint8_t { kLiteral, kNearCopy, kCopy, kFarCopy };
+  constexpr uint64_t kLongestInlineLength = 60;
+
+  ByteCursor input(compressed);
+  const uint64_t size = input.Varint();
+  std::string output;
+  while (!input.rest().empty()) {
+    const auto tag = input.Fixed<uint8_t>();
+    uint64_t length = (tag >> 2) + 1;
+    uint64_t distance = 0;
+    switch (tag & 3) {
+      case kLiteral:
+        if (length > kLongestInlineLength) {
+          const std::string_view digits = input.Take(length - kLongestInlineLength);
+          length = 0;
+          std::memcpy(&length, digits.data(), digits.size());
+          ++length;
+        }
+        output += input.Take(length);
+        continue;
+      case kNearCopy:
+        length = ((tag >> 2) & 7) + 4;
+        distance = ((tag >> 5) << 8) | input.Fixed<uint8_t>();
+        break;
+      case kCopy:
+        distance = input.Fixed<uint16_t>();
+        break;
+      default:
+        distance = input.Fixed<uint32_t>();
+    }
+    Require(distance > 0 && distance <= output.size(), "its compressed data is damaged");
+    // The source may overlap what is being written.
+    for (; length > 0; --length) output += output[output.size() - distance];
+  }
+  Require(output.size() == size, "its compressed data is damaged");
+  return output;
+}
+
+// Reads the block whose offset and size are next in `handle`, which may not start before
+// `position`, and moves `position` past it.
+std::string ReadBlock(std::string_view file, ByteCursor handle, uint64_t& position) {
+  const uint64_t offset = handle.Varint();
+  Require(offset >= position, "it is damaged: its blocks overlap");
+  ByteCursor block(file, offset);
+  const std::string_view contents = block.Take(handle.Varint());
+  const std::string_view compression = block.Take(1);
+  Require(block.Fixed<uint32_t>() == MaskCrc(Crc32c(compression, Crc32c(contents))),
+          "it is damaged: a checksum is wrong");
+  position = file.size() - block.rest().size();
+
+  switch (static_cast<Compression>(compression[0])) {
+    case Compression::kNone:
+      return std::string(contents);
+    case Compression::kSnappy:
+      return Unsnappy(contents);
+  }
+  Fail("it uses an unknown kind of compression");
+}
+
+// A block is records whose keys share prefixes, then offsets to search by, then their number.
+SortedTable ReadRecords(std::string_view block) {
+  const uint64_t offsets = ByteCursor(block, block.size() - sizeof(uint32_t)).Fixed<uint32_t>();
+  ByteCursor cursor(ByteCursor(block).Take(block.size() - (offsets + 1) * sizeof(uint32_t)));
+
+  SortedTable records;
+  std::string key;
+  while (!cursor.rest().empty()) {
+    const uint64_t shared = cursor.Varint();
+    const uint64_t unshared = cursor.Varint();
+    const uint64_t value_size = cursor.Varint();
+    Require(shared <= key.size() && shared <= kLongestKey, "it is damaged: a key is malformed");
+    key.resize(shared);
+    key += cursor.Take(unshared);
+    records.emplace_hint(records.end(), key, cursor.Take(value_size));
+  }
+  return records;
+}
+
+}  // namespace
+
+bool LooksLikeSortedTable(std::string_view file) {
+  return file.size() >= kFooterSize && file.ends_with(kMagic);
+}
+
+SortedTable ReadSortedTable(std::string_view file) {
+  Require(LooksLikeSortedTable(file), "it is cut short, or is no checkpoint index");
+  ByteCursor footer(file, file.size() - kFooterSize);
+  footer.Varint();  // The offset and the size of a block that checkpoints leave empty.
+  footer.Varint();
+
+  uint64_t position = 0;
+  const SortedTable blocks = ReadRecords(ReadBlock(file, footer, position));
+  position = 0;
+  SortedTable table;
+  for (const auto& [last_key, handle] : blocks) {
+    table.merge(ReadRecords(ReadBlock(file, ByteCursor(handle), position)));
+  }
+  return table;
+}
+
+}  // namespace weir::formats

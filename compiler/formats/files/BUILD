@@ -1,0 +1,37 @@
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
+
+package(default_visibility = ["//third_party:compiler_side"])
+
+weir_cc_library(
+    name = "byte_cursor",
+    deps = ["//runtime/core:status"],
+)
+
+weir_cc_library(
+    name = "error_context",
+    deps = ["//runtime/core:status"],
+)
+
+weir_cc_library(
+    name = "mapped_file",
+    deps = ["//runtime/core:status"],
+)
+
+weir_cc_library(
+    name = "output_file",
+    deps = ["//runtime/core:status"],
+)
+
+weir_cc_library(
+    name = "zip",
+    deps = [
+        ":byte_cursor",
+        ":output_file",
+        "//third_party/zlib",
+    ],
+)
+
+weir_cc_library(
+    name = "foreign_files",
+    deps = [":zip"],
+)

@@ -1,0 +1,31 @@
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_proto_library")
+
+package(default_visibility = ["//compiler/formats:__subpackages__"])
+
+weir_proto_library(
+    name = "graph_proto",
+    srcs = ["graph.proto"],
+)
+
+[
+    weir_proto_library(
+        name = name + "_proto",
+        srcs = [name + ".proto"],
+        imports = ["graph.proto"],
+        deps = [":graph_proto"],
+    )
+    for name in [
+        "checkpoint",
+        "saved_model",
+    ]
+]
+
+weir_cc_library(
+    name = "tensors",
+    pch = "protobuf",
+    deps = [
+        ":graph_proto",
+        "//compiler/formats/files:byte_cursor",
+        "//runtime/core:attributes",
+    ],
+)
