@@ -1,0 +1,80 @@
+// Opens any model that Weir reads, and imports a part of it as MLIR.
+
+#ifndef WEIR_COMPILER_FORMATS_MODEL_H_
+#define WEIR_COMPILER_FORMATS_MODEL_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/formats/selection.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/MLIRContext.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "runtime/core/dtype.h"
+#include "runtime/core/status.h"
+
+namespace weir {
+namespace ops {
+class OpTable;
+}  // namespace ops
+
+// An input or an output, as the file declares it.
+struct SignatureTensor {
+  std::string name;
+  // The graph's own name for it.
+  std::string tensor;
+  std::optional<DType> dtype;
+  // -1 is a dimension left open; no value means that the rank is open too.
+  std::optional<std::vector<int64_t>> shape;
+};
+
+struct Signature {
+  // Empty for the likely inputs and outputs of a graph without signatures.
+  std::string name;
+  std::vector<SignatureTensor> inputs;
+  std::vector<SignatureTensor> outputs;
+};
+
+// What a model holds, whatever part of it is selected.
+struct ModelSummary {
+  // "SavedModel", "GraphDef", "MetaGraph" or "MLIR".
+  std::string format;
+  std::vector<std::string> tags;
+  std::vector<Signature> signatures;
+  // Nodes by op type, those of functions included.
+  std::map<std::string, int64_t> op_counts;
+};
+
+class Model {
+ public:
+  // Tells the format by content: a SavedModel (its folder or its file), a
+  // GraphDef, a .meta file beside its checkpoint, or MLIR text. `context` must
+  // have the TensorFlow dialects; it and `ops` must outlive the model.
+  static Result<std::unique_ptr<Model>> Open(const std::string& path,
+                                             const std::vector<std::string>& tags,
+                                             mlir::MLIRContext& context, const ops::OpTable& ops);
+
+  virtual ~Model() = default;
+
+  virtual Result<ModelSummary> Summarize() const = 0;
+
+  // Imports what `selection` needs and nothing else. The module outlives the
+  // model, and has:
+  // - a public @main with one argument per input and one result per output,
+  //   named in `tf.entry_function`;
+  // - perhaps a public @init, without arguments or results, which must run once
+  //   first. It fills tables and gives mutable variables their values. The two
+  //   find such state by its `container` and `shared_name`.
+  // Graphs are in tf_executor form; MLIR text keeps its own. There are no
+  // reference types and no tf_saved_model ops. A variable that nothing writes
+  // is a constant, handed by value to the calls and loops that took its handle.
+  virtual Result<mlir::OwningOpRef<mlir::ModuleOp>> Import(const Selection& selection) const = 0;
+};
+
+}  // namespace weir
+
+#endif  // WEIR_COMPILER_FORMATS_MODEL_H_
