@@ -1,0 +1,15 @@
+// The table of all the ops that come with Weir.
+
+#ifndef WEIR_COMPILER_OPS_BUILTIN_OPS_H_
+#define WEIR_COMPILER_OPS_BUILTIN_OPS_H_
+
+#include "compiler/ops/op_table.h"
+
+namespace weir::ops {
+
+// Built on first use, and never changed or destroyed.
+const OpTable& BuiltinOps();
+
+}  // namespace weir::ops
+
+#endif  // WEIR_COMPILER_OPS_BUILTIN_OPS_H_

@@ -1,0 +1,120 @@
+#include "compiler/ops/tensor_facts.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "runtime/core/status.h"
+
+namespace weir::ops {
+namespace {
+
+// TensorFlow's own limit.
+constexpr int64_t kMaxRank = 254;
+
+}  // namespace
+
+InferredShape::InferredShape(std::vector<int64_t> dims) : ranked_(true), dims_(std::move(dims)) {
+  for (int64_t& dim : dims_) {
+    dim = std::max(dim, kUnknown);
+  }
+}
+
+InferredShape::InferredShape(const PartialShape& attribute)
+    : InferredShape(attribute.dims ? InferredShape(*attribute.dims) : InferredShape()) {}
+
+InferredShape InferredShape::OfRank(int64_t rank) {
+  return rank < 0 || rank > kMaxRank ? InferredShape()
+                                     : InferredShape(std::vector<int64_t>(rank, kUnknown));
+}
+
+bool InferredShape::is_static() const {
+  return ranked_ && std::ranges::find(dims_, kUnknown) == dims_.end();
+}
+
+int64_t InferredShape::dim(int64_t axis) const {
+  const int64_t count = std::ssize(dims_);
+  if (axis < -count || axis >= count) {
+    return kUnknown;
+  }
+  return dims_[axis < 0 ? axis + count : axis];
+}
+
+int64_t InferredShape::elements() const {
+  int64_t product = 1;
+  for (const int64_t dim : dims_) {
+    if (__builtin_mul_overflow(product, dim, &product)) {
+      return kUnknown;
+    }
+  }
+  return is_static() ? product : kUnknown;
+}
+
+InferredShape InferredShape::First(int64_t count) const {
+  if (!ranked_ || count < -rank() || count > rank()) {
+    return {};
+  }
+  return std::vector<int64_t>(dims_.begin(), (count < 0 ? dims_.end() : dims_.begin()) + count);
+}
+
+InferredShape InferredShape::From(int64_t begin) const {
+  if (!ranked_ || begin < -rank() || begin > rank()) {
+    return {};
+  }
+  return std::vector<int64_t>((begin < 0 ? dims_.end() : dims_.begin()) + begin, dims_.end());
+}
+
+bool InferredShape::Admits(const std::vector<int64_t>& dims) const {
+  return Intersect(*this, dims).has_value();
+}
+
+InferredShape Join(const InferredShape& a, const InferredShape& b) {
+  if (!a.is_ranked() || !b.is_ranked()) {
+    return {};
+  }
+  std::vector<int64_t> dims = a.dims();
+  dims.insert(dims.end(), b.dims().begin(), b.dims().end());
+  return dims;
+}
+
+std::optional<InferredShape> Intersect(const InferredShape& a, const InferredShape& b) {
+  if (!a.is_ranked() || !b.is_ranked()) {
+    return a.is_ranked() ? a : b;
+  }
+  if (a.rank() != b.rank()) {
+    return std::nullopt;
+  }
+  std::vector<int64_t> dims;
+  for (int64_t axis = 0; axis < a.rank(); ++axis) {
+    if (a.dim(axis) != b.dim(axis) && std::min(a.dim(axis), b.dim(axis)) != kUnknown) {
+      return std::nullopt;
+    }
+    dims.push_back(std::max(a.dim(axis), b.dim(axis)));
+  }
+  return dims;
+}
+
+InferredShape Unite(const InferredShape& a, const InferredShape& b) {
+  if (!a.is_ranked() || a.rank() != b.rank()) {
+    return {};
+  }
+  std::vector<int64_t> dims;
+  for (int64_t axis = 0; axis < a.rank(); ++axis) {
+    dims.push_back(a.dim(axis) == b.dim(axis) ? a.dim(axis) : kUnknown);
+  }
+  return dims;
+}
+
+TensorFacts FactsOf(const Tensor& tensor) {
+  TensorFacts facts{.dtype = tensor.dtype(), .shape = tensor.shape()};
+  if ((IsSignedInteger(tensor.dtype()) || tensor.dtype() == DType::kBool) &&
+      tensor.size() <= kMaxTrackedElements) {
+    const std::vector<int64_t> values = tensor.ToIntegers();
+    facts.contents.emplace(values.begin(), values.end());
+  }
+  return facts;
+}
+
+}  // namespace weir::ops
