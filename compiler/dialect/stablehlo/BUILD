@@ -16,8 +16,10 @@ weir_tablegen(
 PUBLIC_HEADERS = [
     "attributes.h",
     "dialect.h",
+    "expectation.h",
     "op_kind.h",
     "ops.h",
+    "site.h",
     "typing.h",
 ]
 

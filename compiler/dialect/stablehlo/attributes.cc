@@ -20,6 +20,25 @@ mlir::FailureOr<uint64_t> ParseTolerance(mlir::AsmParser& parser) {
   return llvm::bit_cast<uint64_t>(tolerance);
 }
 
+mlir::Attribute ParseEmptyRecord(mlir::AsmParser& parser) {
+  mlir::MLIRContext* context = parser.getContext();
+  llvm::StringRef mnemonic;
+  if (parser.parseKeyword(&mnemonic) || parser.parseLess() || parser.parseGreater()) {
+    return {};
+  }
+  if (mnemonic == DotDimensionNumbersAttr::getMnemonic()) {
+    return DotDimensionNumbersAttr::get(context, {}, {}, {}, {});
+  }
+  if (mnemonic == GatherDimensionNumbersAttr::getMnemonic()) {
+    return GatherDimensionNumbersAttr::get(context, {}, {}, {}, {}, {}, 0);
+  }
+  if (mnemonic == ScatterDimensionNumbersAttr::getMnemonic()) {
+    return ScatterDimensionNumbersAttr::get(context, {}, {}, {}, {}, {}, 0);
+  }
+  parser.emitError(parser.getNameLoc()) << "'" << mnemonic << "' cannot be empty";
+  return {};
+}
+
 }  // namespace
 }  // namespace weir::stablehlo
 
@@ -57,6 +76,10 @@ void StablehloDialect::RegisterAttributesAndTypes() {
 
 mlir::Attribute StablehloDialect::parseAttribute(mlir::DialectAsmParser& parser,
                                                  mlir::Type type) const {
+  // The generated parsers want at least one field, though the printers may leave out all.
+  if (parser.getFullSymbolSpec().ends_with("<>")) {
+    return ParseEmptyRecord(parser);
+  }
   llvm::StringRef mnemonic;
   mlir::Attribute attribute;
   if (!generatedAttributeParser(parser, &mnemonic, type, attribute).has_value()) {

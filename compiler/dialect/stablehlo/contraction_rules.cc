@@ -33,16 +33,6 @@ Window CheckWindow(Typing& op, int64_t rank) {
   return WindowOf(op);
 }
 
-int64_t WindowCount(int64_t size, const WindowDimension& window) {
-  const int64_t padded =
-      PaddedSize(size, window.base_dilation, window.padding_low, window.padding_high);
-  const int64_t span = PaddedSize(window.size, window.window_dilation, 0, 0);
-  if (padded == kDynamic || span == kDynamic) {
-    return kDynamic;
-  }
-  return padded <= 0 || span > padded ? 0 : (padded - span) / window.stride + 1;
-}
-
 Sizes WindowCounts(Typing& op, Sizes shape) {
   const Window window = CheckWindow(op, op.rank());
   for (int64_t axis = 0; axis < op.rank(); ++axis) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "compiler/dialect/stablehlo/expectation.h"
 #include "compiler/dialect/stablehlo/op_table.h"
 #include "compiler/dialect/stablehlo/ops.h"
 #include "compiler/dialect/stablehlo/rules.h"
@@ -67,11 +68,34 @@ void Composite(Typing& op) {
   Opaque(op);
 }
 
-void Expectation(Typing& op) {
+void CustomCall(Typing& op) {
+  const llvm::StringRef target = CustomCallOp(op).call_target_name();
+  if (target == kCheckTarget) {
+    Require(op.operand_count() == 1 && ClassOf(op.element()) == kBool,
+            "must test one tensor of i1");
+    Require(op.Get<mlir::StringAttr>(kCheckMessage) != nullptr, "needs a message");
+  } else if (target == kDimsTarget) {
+    auto values = op.Get<mlir::AffineMapAttr>(kDimsValues);
+    Require(values != nullptr, "needs an affine map of values");
+    op.Yield({values.getValue().getNumResults()}, mlir::IntegerType::get(op.getContext(), 64));
+  } else if (ExpectationOf(op)) {
+    Require(op.operand_count() == 2, "must compare two values");
+    Expect(op);
+    // check.eq may have a result, which is true.
+    if (op->getNumResults() > 0) {
+      op.Yield({}, mlir::IntegerType::get(op.getContext(), 1));
+    }
+  } else {
+    Opaque(op);
+  }
+}
+
+void Expect(Typing& op) {
   const mlir::Type expected = op.operand_count() == 2
                                   ? op.operand(1).getType()
                                   : op.Get<mlir::ElementsAttr>("value").getType();
-  Require(AreCompatible(op.operand().getType(), expected), "compares values of different types");
+  Require(ClassOf(op.element()) != 0 && AreCompatible(op.operand().getType(), expected),
+          "must compare two tensors of one type");
 }
 
 }  // namespace weir::stablehlo::rules

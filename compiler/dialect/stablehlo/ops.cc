@@ -65,6 +65,22 @@ OpKind SoleOpOf(mlir::Region& body) {
   return is_sole && IsElementwise(KindOf(&op)) ? KindOf(&op) : OpKind::kOther;
 }
 
+bool IsSolitaryCollective(mlir::Operation* op) {
+  auto groups = Inherent<mlir::DenseIntElementsAttr>(
+      op, KindOf(op) == OpKind::kCollectivePermute ? "source_target_pairs" : "replica_groups");
+  return groups && (!groups.empty() || KindOf(op) != OpKind::kCollectivePermute) &&
+         llvm::all_of(groups.getValues<int64_t>(), [](int64_t id) { return id <= 0; });
+}
+
+bool IsAnnotation(mlir::Operation* op) {
+  auto call = llvm::dyn_cast<CustomCallOp>(op);
+  return call && op->getOperandTypes() == op->getResultTypes() &&
+         llvm::is_contained<llvm::StringRef>(
+             {"Sharding", "LayoutConstraint", "annotate_device_placement",
+              "xla.sdy.FuncResultSharding"},
+             call.call_target_name());
+}
+
 llvm::ArrayRef<int64_t> OpView::Integers(llvm::StringRef name) {
   auto values = Get<mlir::DenseI64ArrayAttr>(name);
   return values ? values.asArrayRef() : llvm::ArrayRef<int64_t>();

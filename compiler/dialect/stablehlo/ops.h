@@ -42,6 +42,14 @@ Window WindowOf(mlir::Operation* op);
 // that op's kind. Otherwise kOther.
 OpKind SoleOpOf(mlir::Region& body);
 
+// Whether `op` is a collective whose groups hold no process but number 0. In a run of one process
+// its results are then its first operands, converted to the results' types.
+bool IsSolitaryCollective(mlir::Operation* op);
+
+// Whether `op` is a custom call that returns its operands and only carries a hint, such as
+// Sharding.
+bool IsAnnotation(mlir::Operation* op);
+
 // What all views share.
 class OpView : public mlir::OpState {
  public:

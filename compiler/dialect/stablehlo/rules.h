@@ -83,8 +83,6 @@ Sizes Merge(llvm::ArrayRef<int64_t> shape, llvm::ArrayRef<int64_t> other, const 
 int64_t Plus(int64_t size, int64_t other);
 int64_t Times(int64_t size, int64_t other);
 int64_t ElementCount(llvm::ArrayRef<int64_t> shape);
-// A size after dilating it (1 changes nothing) and padding it. It may be negative.
-int64_t PaddedSize(int64_t size, int64_t dilation, int64_t low, int64_t high);
 
 // `axes` and `more` together must name different dimensions of `rank`.
 void RequireAxes(const char* role, int64_t rank, llvm::ArrayRef<int64_t> axes,
@@ -159,7 +157,8 @@ void GetTupleElement(Typing& op);
 void Identity(Typing& op);
 void Opaque(Typing& op);
 void Composite(Typing& op);
-void Expectation(Typing& op);
+void CustomCall(Typing& op);
+void Expect(Typing& op);
 
 // communication_rules.cc
 void AllGather(Typing& op);

@@ -189,6 +189,16 @@ int64_t PaddedSize(int64_t size, int64_t dilation, int64_t low, int64_t high) {
   return Plus(Plus(dilated, low), high);
 }
 
+int64_t WindowCount(int64_t size, const WindowDimension& window) {
+  const int64_t padded =
+      PaddedSize(size, window.base_dilation, window.padding_low, window.padding_high);
+  const int64_t span = PaddedSize(window.size, window.window_dilation, 0, 0);
+  if (padded == kDynamic || span == kDynamic) {
+    return kDynamic;
+  }
+  return padded <= 0 || span > padded ? 0 : (padded - span) / window.stride + 1;
+}
+
 void RequireAxes(const char* role, int64_t rank, llvm::ArrayRef<int64_t> axes,
                  llvm::ArrayRef<int64_t> more) {
   llvm::SmallVector<bool> seen(rank);

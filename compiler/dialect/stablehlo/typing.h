@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "compiler/dialect/stablehlo/ops.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "mlir/IR/Operation.h"
@@ -19,6 +20,12 @@ using Sizes = llvm::SmallVector<int64_t, 6>;
 // what the result's type says. Throws Failure if a constraint is broken.
 llvm::SmallVector<Sizes, 1> InferResultShapes(mlir::Operation* op,
                                               llvm::ArrayRef<Sizes> operand_shapes);
+
+// A size after dilating it (1 changes nothing) and padding it. It may be negative.
+int64_t PaddedSize(int64_t size, int64_t dilation, int64_t low, int64_t high);
+
+// How many positions `window` takes in a dimension of `size`.
+int64_t WindowCount(int64_t size, const WindowDimension& window);
 
 // Whether `op`, of one of the three dialects, is well formed. If not, emits a diagnostic.
 mlir::LogicalResult VerifyOp(mlir::Operation* op);
