@@ -1,0 +1,285 @@
+#include "runtime/executor/executor.h"
+
+#include <algorithm>
+#include <chrono>
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runtime/core/status.h"
+#include "runtime/core/thread_pool.h"
+
+namespace weir::executor {
+namespace {
+
+[[noreturn]] void ThrowAt(const Node& node, const Status& status) {
+  Throw(status.WithContext(StrCat("node '", node.name, "' (", node.op, ")")));
+}
+
+Kernel MakeKernel(const Node& node, const KernelFinder& find_kernel) {
+  Result<Kernel> kernel = Capture([&] {
+    const KernelFactory factory = find_kernel(node.op);
+    if (factory == nullptr) Unsupported("this op has no host kernel");
+    return factory({.name = node.name, .op = node.op, .attributes = node.attributes});
+  });
+  if (kernel.ok()) return std::move(kernel).value();
+  return [status = kernel.status()](KernelContext&) { Throw(status); };
+}
+
+// TensorFlow's rule for the predicate of If and While.
+bool IsTrue(const Tensor& predicate) {
+  if (predicate.rank() != 0) return predicate.size() != 0;
+
+  const DType dtype = predicate.dtype();
+  if (dtype == DType::kBool) return predicate.scalar<bool>();
+  if (dtype == DType::kString) return !predicate.scalar<std::string>().empty();
+  if (!IsComplex(dtype)) return predicate.ToDoubles()[0] != 0;
+  const std::vector<double> parts = predicate.Reinterpreted(ComponentType(dtype), {2}).ToDoubles();
+  return parts[0] != 0 || parts[1] != 0;
+}
+
+size_t ChooseBranch(const Instruction& instruction, const Tensor& selector) {
+  if (instruction.opcode == Opcode::kIf) return IsTrue(selector) ? 0 : 1;
+
+  Require(selector.rank() == 0, "branch_index must be a scalar, not ", selector);
+  const auto index = static_cast<size_t>(selector.scalar<int32_t>());
+  return std::min(index, instruction.callees.size() - 1);
+}
+
+void Release(std::span<Tensor> tensors) {
+  for (Tensor& tensor : tensors) tensor = Tensor();
+}
+
+}  // namespace
+
+// The registers of one call. It can be used for call after call, as a loop does.
+class Executor::Frame {
+ public:
+  Frame(const Executor& executor, int function, int depth, const RunContext& context)
+      : executor_(executor),
+        program_(executor.program_),
+        function_(program_.functions[function]),
+        plan_(executor.plans_[function]),
+        depth_(depth),
+        context_(context),
+        slots_(function_.register_count + plan_.max_operands) {
+    if (depth > kMaxCallDepth) {
+      FailWith(StatusCode::kResourceExhausted, "function '", function_.name,
+               "' is called more than ", kMaxCallDepth, " calls deep");
+    }
+  }
+
+  void CopyArguments(std::span<const Tensor> arguments) {
+    for (const int32_t index : plan_.used_arguments) slots_[index] = arguments[index];
+  }
+
+  void MoveArguments(std::span<Tensor> arguments) {
+    for (const int32_t index : plan_.used_arguments) slots_[index] = std::move(arguments[index]);
+    Release(arguments);
+  }
+
+  // Leaves every register empty.
+  void Run(std::span<Tensor> results) {
+    context_.ThrowIfStopped();
+    std::span<const Instruction> rest = function_.instructions;
+    while (!rest.empty()) {
+      size_t count = 1;
+      while (count < rest.size() && rest[count].joins_wave) ++count;
+      RunWave(rest.first(count));
+      rest = rest.subspan(count);
+      if (!rest.empty()) context_.ThrowIfStopped();
+    }
+    Gather(function_.results, results);
+  }
+
+ private:
+  void Gather(std::span<const Operand> operands, std::span<Tensor> tensors) {
+    for (size_t position = 0; position < operands.size(); ++position) {
+      const auto [source, index] = operands[position];
+      if (source == Operand::Source::kLastUse) {
+        tensors[position] = std::move(slots_[index]);
+      } else {
+        const bool is_constant = source == Operand::Source::kConstant;
+        tensors[position] = is_constant ? program_.constants[index] : slots_[index];
+      }
+    }
+  }
+
+  void RunWave(std::span<const Instruction> wave) {
+    if (wave.size() > 1 && context_.pool != nullptr && context_.pool->size() > 1) {
+      WaveTimer& timer = executor_.timers_[wave.front().target];
+      const bool measure = timer.ShouldMeasure();
+      if (measure || timer.pays()) {
+        const std::vector<std::chrono::nanoseconds> times = RunKernels(wave, timer.pays());
+        if (measure) timer.Record(times);
+        return;
+      }
+    }
+    for (const Instruction& instruction : wave) {
+      const std::span<Tensor> operands =
+          std::span(slots_).subspan(function_.register_count, instruction.operands.size());
+      Gather(instruction.operands, operands);
+      Execute(instruction, operands);
+    }
+  }
+
+  // Returns the time that each took. Of several errors, the first in the wave is thrown.
+  std::vector<std::chrono::nanoseconds> RunKernels(std::span<const Instruction> wave,
+                                                   bool side_by_side) {
+    std::vector<std::vector<Tensor>> operands;
+    for (const Instruction& instruction : wave) {
+      Gather(instruction.operands, operands.emplace_back(instruction.operands.size()));
+    }
+
+    std::vector<std::chrono::nanoseconds> times(wave.size());
+    std::vector<Status> outcomes(wave.size());
+    const auto run_range = [&](int64_t begin, int64_t end, int /*worker*/) {
+      for (int64_t index = begin; index < end; ++index) {
+        const Clock::time_point start = Clock::now();
+        outcomes[index] = Capture([&] { Execute(wave[index], operands[index]); });
+        times[index] = Clock::now() - start;
+      }
+    };
+    if (side_by_side) {
+      context_.pool->ParallelFor(std::ssize(wave), run_range);
+    } else {
+      run_range(0, std::ssize(wave), 0);
+    }
+    for (const Status& outcome : outcomes) ThrowIfError(outcome);
+    return times;
+  }
+
+  // Consumes `operands`.
+  void Execute(const Instruction& instruction, std::span<Tensor> operands) {
+    const std::span<Tensor> results =
+        std::span(slots_).subspan(instruction.first_result, instruction.result_count);
+    switch (instruction.opcode) {
+      case Opcode::kKernel:
+        RunKernel(instruction.target, operands, results);
+        break;
+      case Opcode::kCluster:
+        if (!executor_.clusters_.Run(instruction.target, operands, results,
+                                     !instruction.callees.empty(), context_)) {
+          Call(instruction.callees[0], operands, results);
+        }
+        break;
+      case Opcode::kCall:
+        Call(instruction.callees[0], operands, results);
+        break;
+      case Opcode::kIf:
+      case Opcode::kCase:
+        RunBranch(instruction, operands, results);
+        break;
+      case Opcode::kWhile:
+        RunLoop(instruction, operands, results);
+        break;
+    }
+    Release(operands);
+    for (const int32_t unused : instruction.unused_results) slots_[unused] = Tensor();
+  }
+
+  // Runs `body`, and blames `node` for any error.
+  template <typename Body>
+  auto AtNode(int node, const Body& body) const {
+    try {
+      return body();
+    } catch (...) {
+      ThrowAt(program_.nodes[node], CurrentExceptionStatus());
+    }
+  }
+
+  void RunKernel(int node, std::span<Tensor> operands, std::span<Tensor> results) const {
+    KernelContext call(operands, results, executor_.environment_, context_);
+    const Clock::time_point start = context_.profiler ? Clock::now() : Clock::time_point();
+    AtNode(node, [&] { executor_.kernels_[node](call); });
+    if (context_.profiler == nullptr) return;
+
+    context_.profiler->Record({.kernel = program_.nodes[node].op,
+                               .nodes = program_.nodes[node].name,
+                               .start = start,
+                               .end = Clock::now()});
+  }
+
+  void Call(int function, std::span<Tensor> arguments, std::span<Tensor> results) const {
+    Frame callee(executor_, function, depth_ + 1, context_);
+    callee.MoveArguments(arguments);
+    callee.Run(results);
+  }
+
+  void RunBranch(const Instruction& instruction, std::span<Tensor> operands,
+                 std::span<Tensor> results) const {
+    const size_t branch =
+        AtNode(instruction.target, [&] { return ChooseBranch(instruction, operands[0]); });
+    Call(instruction.callees[branch], operands.subspan(1), results);
+  }
+
+  void RunLoop(const Instruction& instruction, std::span<Tensor> operands,
+               std::span<Tensor> state) const {
+    Frame condition(executor_, instruction.callees[0], depth_ + 1, context_);
+    Frame body(executor_, instruction.callees[1], depth_ + 1, context_);
+    std::move(operands.begin(), operands.end(), state.begin());
+    Tensor predicate;
+    while (true) {
+      condition.CopyArguments(state);
+      condition.Run({&predicate, 1});
+      if (!AtNode(instruction.target, [&] { return IsTrue(predicate); })) return;
+
+      body.MoveArguments(state);
+      body.Run(state);
+    }
+  }
+
+  const Executor& executor_;
+  const Program& program_;
+  const Function& function_;
+  const FunctionPlan& plan_;
+  int depth_;
+  const RunContext& context_;
+  // The registers, then room for one instruction's operands.
+  std::vector<Tensor> slots_;
+};
+
+Executor::Executor(const Program& program, const KernelFinder& find_kernel,
+                   KernelEnvironment environment, ClusterRunner& clusters)
+    : program_(program),
+      environment_(std::move(environment)),
+      clusters_(clusters),
+      kernels_(program.nodes.size()),
+      timers_(program.nodes.size()) {
+  for (const Function& function : program.functions) {
+    FunctionPlan& plan = plans_.emplace_back();
+    const auto note_arguments = [&](const std::vector<Operand>& operands) {
+      for (const auto [source, index] : operands) {
+        if (source == Operand::Source::kLastUse && index < function.argument_count) {
+          plan.used_arguments.push_back(index);
+        }
+      }
+    };
+    for (const Instruction& instruction : function.instructions) {
+      plan.max_operands = std::max(plan.max_operands, instruction.operands.size());
+      note_arguments(instruction.operands);
+      if (instruction.opcode == Opcode::kKernel) {
+        kernels_[instruction.target] = MakeKernel(program.nodes[instruction.target], find_kernel);
+      }
+    }
+    note_arguments(function.results);
+  }
+}
+
+void Executor::Run(int function, std::span<const Tensor> arguments, std::span<Tensor> results,
+                   const RunContext& context) const {
+  const Function& entry = program_.functions[function];
+  Require(std::ssize(arguments) == entry.argument_count && results.size() == entry.results.size(),
+          "function '", entry.name, "' has ", entry.argument_count, " arguments and ",
+          entry.results.size(), " results");
+
+  Frame frame(*this, function, 0, context);
+  frame.CopyArguments(arguments);
+  frame.Run(results);
+}
+
+}  // namespace weir::executor
