@@ -5,6 +5,7 @@
 #include <compare>
 #include <complex>
 #include <limits>
+#include <numbers>
 #include <optional>
 
 #include "compiler/dialect/stablehlo/ops.h"
@@ -359,6 +360,11 @@ Number ElementFunction::OnReals(OpKind kind, double a, double b) const {
       return Number::OfComplex({a, b});
     case OpKind::kReducePrecision:
       return Number::OfReal(ReducePrecision(a));
+    case OpKind::kChloCosh:
+      return Number::OfReal(HalfExponential(a) + HalfExponential(-a));
+    case OpKind::kChloSinh:
+      return Number::OfReal(std::abs(a) < 1 ? std::sinh(a)
+                                            : HalfExponential(a) - HalfExponential(-a));
     case OpKind::kChloNextAfter:
       return Number::OfReal(NextAfter(a, b));
     default:
@@ -389,6 +395,14 @@ bool ElementFunction::Compare(Number a, Number b) const {
       return order < 0;
   }
   return false;
+}
+
+// CHLO defines cosh and sinh through exp(x + log(1/2)), rounding and all.
+double ElementFunction::HalfExponential(double x) const {
+  if (operand_ == DType::kFloat64) {
+    return std::exp(x - std::numbers::ln2);
+  }
+  return std::exp(static_cast<double>(static_cast<float>(x) - std::numbers::ln2_v<float>));
 }
 
 double ElementFunction::NextAfter(double from, double towards) const {

@@ -36,6 +36,7 @@ class ElementFunction {
   Number OnReals(stablehlo::OpKind kind, double a, double b) const;
   Number OnComplexes(stablehlo::OpKind kind, Complex a, Complex b) const;
   bool Compare(Number a, Number b) const;
+  double HalfExponential(double x) const;
   double NextAfter(double from, double towards) const;
   double ReducePrecision(double value) const;
 

@@ -9,8 +9,8 @@
 
 namespace weir::reference {
 
-// [b, m, k] x [b, k, n] -> [b, m, n] of `dtype`. Each sum is taken in order, in the widest type of
-// that dtype's family, and rounded once.
+// [b, m, k] x [b, k, n] -> [b, m, n] of `dtype`. Floats are multiplied in at least single
+// precision, and summed in order as kTermsPerRun says.
 Tensor MatrixProduct(const Tensor& lhs, const Tensor& rhs, DType dtype, const RunContext& context);
 
 }  // namespace weir::reference

@@ -44,6 +44,11 @@ class Number {
   double imaginary_ = 0;
 };
 
+// Sums of floats are taken in runs of this many terms. Within a run each step rounds, as a plain
+// reading of the specification does; the runs are added up in double, so that the error does not
+// grow with the length.
+inline constexpr int64_t kTermsPerRun = 32;
+
 // Consecutive elements from `first` on. Storing rounds a float and wraps an integer.
 void Load(const Tensor& tensor, int64_t first, std::span<Number> numbers);
 void Store(std::span<const Number> numbers, Tensor& tensor, int64_t first);

@@ -1,6 +1,6 @@
 // Reductions over axes and over windows.
 
-#include <vector>
+#include <utility>
 
 #include "compiler/reference/kernels.h"
 #include "compiler/reference/number.h"
@@ -25,13 +25,18 @@ Tensors Promoted(Call& call) {
   return operands;
 }
 
-// Rounds only once, at the end.
 Number Sum(const Tensor& input, Number initial, int64_t origin, Cursor& window) {
-  Complex sum = initial.complex();
+  Complex total = -Complex();
+  Number run = initial;
   for (int64_t i = 0; i < window.count(); ++i, window.Next()) {
-    sum += Load(input, origin + window.offset()).complex();
+    const Number term = Load(input, origin + window.offset());
+    if (i > 0 && i % kTermsPerRun == 0) {
+      total += std::exchange(run, term).complex();
+    } else {
+      run = Round(Number::OfComplex(run.complex() + term.complex()), input.dtype());
+    }
   }
-  return Number::OfComplex(sum);
+  return Number::OfComplex(total + run.complex());
 }
 
 // Leaves the results in the body's first arguments.
