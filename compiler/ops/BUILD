@@ -59,12 +59,96 @@ weir_cc_library(
     deps = [":lowering"],
 )
 
+weir_cc_library(
+    name = "elementwise",
+    deps = [
+        ":lowering",
+        ":shape_inference",
+    ],
+)
+
+weir_cc_library(
+    name = "operands",
+    deps = [
+        ":lowering",
+        ":tensor_facts",
+    ],
+)
+
+weir_cc_library(
+    name = "slice_notation",
+    deps = [
+        "//compiler/builder:shape",
+        "//runtime/core:attributes",
+    ],
+)
+
 # Each family is NAME.cc, with what it needs besides the table, lowerings and shape functions.
 FAMILIES = {
+    "activation": [
+        ":elementwise",
+        "//compiler/algorithms:precision",
+    ],
+    "arithmetic": [
+        ":elementwise",
+        "//compiler/algorithms:float_bits",
+        "//compiler/algorithms:precision",
+    ],
+    "binning": [
+        "//compiler/algorithms:precision",
+        "//compiler/algorithms:rows",
+    ],
+    "bitwise": [":elementwise"],
+    "blocks": [":operands"],
+    "comparison": [":elementwise"],
+    "concatenation": [":operands"],
     "control_flow": [":list_buffer"],
+    "conversion": [
+        ":elementwise",
+        "//compiler/algorithms:float_bits",
+        "//compiler/algorithms:precision",
+    ],
+    "diagonal": [],
+    "generator": [
+        ":operands",
+        "//compiler/algorithms:precision",
+    ],
     "identity": [],
+    "index_arithmetic": [
+        ":operands",
+        "//compiler/algorithms:rows",
+    ],
+    "indexing": [
+        ":operands",
+        "//compiler/algorithms:rows",
+    ],
+    "layout": [
+        ":operands",
+        "//compiler/algorithms:rows",
+    ],
+    "padding": [":operands"],
+    "ranking": ["//compiler/algorithms:ranking"],
+    "reduction": [
+        ":operands",
+        "//compiler/algorithms:precision",
+        "//compiler/algorithms:scan",
+    ],
     "shape": [],
+    "slicing": [
+        ":operands",
+        ":slice_notation",
+        "//compiler/algorithms:rows",
+    ],
     "tensor_list": [":list_buffer"],
+    "transcendental": [
+        ":elementwise",
+        "//compiler/algorithms:bessel",
+        "//compiler/algorithms:error_function",
+        "//compiler/algorithms:gamma_function",
+        "//compiler/algorithms:precision",
+        "//compiler/algorithms:trigonometry",
+    ],
+    "validation": [],
 }
 
 [

@@ -7,10 +7,29 @@
 namespace weir::ops {
 
 // Each is defined in the file of its name.
+void RegisterActivationOps(OpTable& table);
+void RegisterArithmeticOps(OpTable& table);
+void RegisterBinningOps(OpTable& table);
+void RegisterBitwiseOps(OpTable& table);
+void RegisterBlockOps(OpTable& table);
+void RegisterComparisonOps(OpTable& table);
+void RegisterConcatenationOps(OpTable& table);
 void RegisterControlFlowOps(OpTable& table);
+void RegisterConversionOps(OpTable& table);
+void RegisterDiagonalOps(OpTable& table);
+void RegisterGeneratorOps(OpTable& table);
 void RegisterIdentityOps(OpTable& table);
+void RegisterIndexArithmeticOps(OpTable& table);
+void RegisterIndexingOps(OpTable& table);
+void RegisterLayoutOps(OpTable& table);
+void RegisterPaddingOps(OpTable& table);
+void RegisterRankingOps(OpTable& table);
+void RegisterReductionOps(OpTable& table);
 void RegisterShapeOps(OpTable& table);
+void RegisterSlicingOps(OpTable& table);
 void RegisterTensorListOps(OpTable& table);
+void RegisterTranscendentalOps(OpTable& table);
+void RegisterValidationOps(OpTable& table);
 
 namespace {
 
@@ -24,6 +43,25 @@ OpTable MakeTable() {
   // A family that extends an op comes after the one that defines it.
   add("Constants and identities", RegisterIdentityOps);
   add("Shapes", RegisterShapeOps);
+  add("Arithmetic", RegisterArithmeticOps);
+  add("Transcendental functions", RegisterTranscendentalOps);
+  add("Activations", RegisterActivationOps);
+  add("Comparisons and logic", RegisterComparisonOps);
+  add("Bitwise operations", RegisterBitwiseOps);
+  add("Conversions", RegisterConversionOps);
+  add("Reductions and scans", RegisterReductionOps);
+  add("Ranking and searching", RegisterRankingOps);
+  add("Segments and bins", RegisterBinningOps);
+  add("Generators", RegisterGeneratorOps);
+  add("Layout", RegisterLayoutOps);
+  add("Joining and splitting", RegisterConcatenationOps);
+  add("Slices", RegisterSlicingOps);
+  add("Padding", RegisterPaddingOps);
+  add("Gathers and scatters", RegisterIndexingOps);
+  add("Blocks and patches", RegisterBlockOps);
+  add("Diagonals", RegisterDiagonalOps);
+  add("Index arithmetic", RegisterIndexArithmeticOps);
+  add("Validation", RegisterValidationOps);
   add("Control flow", RegisterControlFlowOps);
   add("Tensor lists", RegisterTensorListOps);
   return table;
