@@ -58,8 +58,7 @@ bool IsControlFlow(OpKind kind) {
 // Erases the ops whose results nobody reads, and says whether a check remains.
 bool EraseDeadOps(mlir::Block& block) {
   bool has_check = false;
-  for (mlir::Operation& op :
-       llvm::make_early_inc_range(llvm::reverse(block.without_terminator()))) {
+  for (mlir::Operation& op : llvm::make_early_inc_range(llvm::drop_begin(llvm::reverse(block)))) {
     auto call = llvm::dyn_cast<stablehlo::CustomCallOp>(&op);
     bool checks = call && call.has_side_effect();
     for (mlir::Region& region : op.getRegions()) {
