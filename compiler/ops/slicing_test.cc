@@ -23,7 +23,7 @@ TEST(StridedSlice, ClampsBoundsAsPythonDoes) {
 TEST(StridedSlice, ChecksASingleIndex) {
   const Attributes index = {{"shrink_axis_mask", int64_t{1}}};
   EXPECT_THAT(SliceDigits(-1, 0, 1, index), Gives(Int32s({}, {5})));
-  EXPECT_THAT(SliceDigits(6, 7, 1, index), FailsWith("out of range"));
+  EXPECT_THAT(SliceDigits(6, 7, 1, index), FailsWith("an index is out of"));
 }
 
 TEST(StridedSlice, SpellsOutAnEllipsisBetweenOtherTerms) {
