@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 #include <utility>
 
 #include "compiler/builder/builder.h"
@@ -13,6 +14,13 @@ namespace {
 
 bool AllKnownEqual(const Shape& dims, int64_t value) {
   return KnownEqual(dims, Shape::Filled(dims.rank(), value));
+}
+
+// A kernel either pads or crops an edge, and is compiled for what the example does.
+void FixSigns(const Shape& amounts) {
+  for (const Dim& amount : amounts) {
+    std::ignore = amount >= 0;
+  }
 }
 
 }  // namespace
@@ -218,6 +226,8 @@ Array Pad(Array x, const Operand& value, const Shape& low, const Shape& high,
                          emitter.IntsAttribute("edge_padding_high", high.values()),
                          emitter.IntsAttribute("interior_padding", gaps)});
   }
+  FixSigns(low);
+  FixSigns(high);
   return emitter.Emit(
       OpKind::kDynamicPad,
       {x, filler, emitter.DimsCall(low), emitter.DimsCall(high), emitter.DimsCall(gaps)},

@@ -55,6 +55,17 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "fact_inference",
+    pch = "mlir",
+    deps = [
+        ":evaluation",
+        ":lowering",
+        ":shape_inference",
+        "//compiler/builder",
+    ],
+)
+
+weir_cc_library(
     name = "list_buffer",
     deps = [":lowering"],
 )

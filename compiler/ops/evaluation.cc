@@ -64,12 +64,12 @@ std::vector<Tensor> RunLowering(mlir::MLIRContext* context, const OpDef& def,
   }
 
   Arrays results;
-  double bytes = 0;
+  double elements = 0;
   for (const Lowered& result : LowerNode(emitter, def, attributes, lowered)) {
     results.push_back(result.array);
-    bytes += static_cast<double>(result.array.elements().value()) * SizeOf(result.array.dtype());
+    elements += static_cast<double>(result.array.elements().value());
   }
-  RequireWithin(bytes, limits.result_bytes);
+  RequireWithin(elements, limits.result_elements);
   const mlir::OwningOpRef<mlir::ModuleOp> module = emitter.Finish(results);
   RequireWithin(OperationsIn(emitter.main()), limits.operations);
   return reference::Run(emitter.main(), arguments, kAsInTensorFlow).value();
@@ -86,12 +86,11 @@ std::vector<Tensor> RunKernel(const OpDef& def, const Attributes& attributes,
   KernelContext call(inputs, results, no_state, kAsInTensorFlow);
   def.kernel().factory({.name = def.name(), .op = def.name(), .attributes = attributes})(call);
 
-  double bytes = 0;
+  double elements = 0;
   for (const Tensor& result : results) {
-    bytes += static_cast<double>(result.size()) *
-             (IsPlainData(result.dtype()) ? SizeOf(result.dtype()) : int{sizeof(std::string)});
+    elements += static_cast<double>(result.size());
   }
-  RequireWithin(bytes, limits.result_bytes);
+  RequireWithin(elements, limits.result_elements);
   return results;
 }
 

@@ -21,7 +21,7 @@ namespace weir::ops {
 struct EvaluationLimits {
   // A lowering whose results, or whose multiplications and windows, would pass these is refused
   // with kResourceExhausted before it runs. A host kernel's results are judged once they are made.
-  int64_t result_bytes = std::numeric_limits<int64_t>::max();
+  int64_t result_elements = std::numeric_limits<int64_t>::max();
   int64_t operations = std::numeric_limits<int64_t>::max();
 };
 

@@ -107,10 +107,38 @@ InferredShape Unite(const InferredShape& a, const InferredShape& b) {
   return dims;
 }
 
+bool TensorFacts::may_have_contents() const {
+  const int64_t count = shape.elements();
+  return (dtype == DType::kInt32 || dtype == DType::kInt64 || dtype == DType::kBool) &&
+         count != kUnknown && count <= kMaxTrackedElements;
+}
+
+TensorFacts Unite(const TensorFacts& a, const TensorFacts& b) {
+  TensorFacts united{.dtype = a.dtype, .shape = Unite(a.shape, b.shape)};
+  if (a.handle && b.handle && a.handle->dtype == b.handle->dtype) {
+    united.handle = {.dtype = a.handle->dtype, .shape = Unite(a.handle->shape, b.handle->shape)};
+  }
+  if (a.contents && b.contents && a.shape == b.shape) {
+    auto& contents = united.contents.emplace();
+    for (size_t i = 0; i < a.contents->size(); ++i) {
+      contents.push_back((*a.contents)[i] == (*b.contents)[i] ? (*a.contents)[i] : std::nullopt);
+    }
+  }
+  return united;
+}
+
+std::vector<TensorFacts> Unite(const std::vector<TensorFacts>& a,
+                               const std::vector<TensorFacts>& b) {
+  std::vector<TensorFacts> united;
+  for (size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+    united.push_back(Unite(a[i], b[i]));
+  }
+  return united;
+}
+
 TensorFacts FactsOf(const Tensor& tensor) {
   TensorFacts facts{.dtype = tensor.dtype(), .shape = tensor.shape()};
-  if ((IsSignedInteger(tensor.dtype()) || tensor.dtype() == DType::kBool) &&
-      tensor.size() <= kMaxTrackedElements) {
+  if (facts.may_have_contents()) {
     const std::vector<int64_t> values = tensor.ToIntegers();
     facts.contents.emplace(values.begin(), values.end());
   }

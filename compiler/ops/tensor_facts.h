@@ -79,13 +79,20 @@ struct TensorFacts {
   DType dtype = DType::kFloat32;
   InferredShape shape;
 
-  // For a small integer or bool tensor of static shape: those of its elements that are known.
+  // For a small int32, int64 or bool tensor of static shape: those of its elements that are known.
   std::optional<std::vector<std::optional<int64_t>>> contents{};
 
   std::optional<HandleFacts> handle{};
 
+  bool may_have_contents() const;
+
   friend bool operator==(const TensorFacts&, const TensorFacts&) = default;
 };
+
+// What is known of a tensor that has either's facts, and the same for each of two lists.
+TensorFacts Unite(const TensorFacts& a, const TensorFacts& b);
+std::vector<TensorFacts> Unite(const std::vector<TensorFacts>& a,
+                               const std::vector<TensorFacts>& b);
 
 // The facts of a constant.
 TensorFacts FactsOf(const Tensor& tensor);

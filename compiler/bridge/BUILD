@@ -1,0 +1,26 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//third_party:compiler_side"])
+
+weir_cc_library(
+    name = "function_lowering",
+    pch = "mlir",
+    visibility = ["//visibility:private"],
+    deps = [
+        "//compiler/builder",
+        "//compiler/dialect/tf",
+        "//compiler/ops:lowering",
+        "//compiler/ops:op_table",
+    ],
+)
+
+weir_cc_library(
+    name = "legalize",
+    pch = "mlir",
+    deps = [
+        ":function_lowering",
+        "//compiler/builder",
+        "//compiler/builder:guard",
+        "//compiler/ops:op_table",
+    ],
+)
