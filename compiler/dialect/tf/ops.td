@@ -115,7 +115,7 @@ def Tf_LegacyCallOp : Tf_CallOp<"LegacyCall"> {
 def Tf_YieldOp : Tf_Op<"Yield", [Terminator, Pure]> {
   let summary = "ends a region of control flow";
   let arguments = (ins Variadic<AnyType>:$values);
-  let builders = [OpBuilder<(ins), [{}]>];
+  let builders = [OpBuilder<(ins), [{ /* No operands. */ }]>];
 }
 
 // Control flow whose regions may use any value that is in scope.

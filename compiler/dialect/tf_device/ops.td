@@ -16,7 +16,7 @@ class TfDevice_Op<string mnemonic, list<Trait> traits = []>
 def TfDevice_ReturnOp : TfDevice_Op<"return", [Terminator, Pure]> {
   let summary = "a group's results";
   let arguments = (ins Variadic<AnyType>:$values);
-  let builders = [OpBuilder<(ins), [{}]>];
+  let builders = [OpBuilder<(ins), [{ /* No operands. */ }]>];
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
 }
 

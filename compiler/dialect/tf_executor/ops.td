@@ -34,7 +34,7 @@ class TfExecutor_Node<string mnemonic, list<Trait> traits = []>
 class TfExecutor_Terminator<string mnemonic, string parent>
     : TfExecutor_Op<mnemonic, [Terminator, HasParent<parent>]> {
   let arguments = (ins Variadic<AnyType>:$fetches);
-  let builders = [OpBuilder<(ins), [{}]>];
+  let builders = [OpBuilder<(ins), [{ /* No operands. */ }]>];
   let assemblyFormat = "($fetches^ `:` type($fetches))? attr-dict";
 }
 
