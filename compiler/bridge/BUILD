@@ -24,3 +24,33 @@ weir_cc_library(
         "//compiler/ops:op_table",
     ],
 )
+
+weir_cc_library(
+    name = "auto_clustering",
+    pch = "mlir",
+    deps = [
+        "//compiler/bridge/clustering:cluster_former",
+        "//compiler/dialect/tf_device",
+    ],
+)
+
+weir_cc_library(
+    name = "compile_and_run_clusters",
+    pch = "mlir",
+    deps = [
+        "//compiler/bridge/clustering:cluster_former",
+        "//compiler/dialect/host",
+        "//compiler/dialect/tf_device",
+    ],
+)
+
+weir_cc_library(
+    name = "lower_to_host",
+    pch = "mlir",
+    deps = [
+        "//compiler/bridge/clustering:compilability",
+        "//compiler/dialect/host",
+        "//compiler/dialect/host:kernel_attributes",
+        "//compiler/dialect/tf",
+    ],
+)
