@@ -7,7 +7,7 @@ namespace weir::hlo {
 Array Scan(Array x, int64_t axis, const Operand& identity, const Combiner& combine,
            ScanOptions options) {
   axis = CanonicalAxis(axis, x.rank());
-  const Dim length = x.dim(axis);
+  const Dim& length = x.dim(axis);
 
   // Moves the elements `distance` places in the direction of the scan.
   const auto shifted = [&](Array y, Array distance) {

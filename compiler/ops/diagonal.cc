@@ -91,8 +91,8 @@ Array SetBand(Array matrices, const Band& band, Array packed) {
 }
 
 Array GetBand(Array matrices, const Band& band, const hlo::Operand& padding) {
-  const Dim rows = matrices.dim(-2);
-  const Dim columns = matrices.dim(-1);
+  const Dim& rows = matrices.dim(-2);
+  const Dim& columns = matrices.dim(-1);
   const Coordinates at(matrices.builder(), {band.Count(), band.Length(rows, columns)});
   const Array d = band.highest - at.row;
   const Array along = at.column - band.Indent(d, rows, columns);

@@ -16,6 +16,7 @@ _PRECOMPILED_HEADERS = "//tools/build:all"
 _INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
 _INCLUDE_ROOTS = (workspace.ROOT, workspace.ROOT / "bazel-bin")
 _NOISE = re.compile(r"^\d+ warnings? .*generated\.\n", re.MULTILINE)
+_START_OF_FINDING = re.compile(r"^(?=\S+: error: )", re.MULTILINE)
 
 
 def _cache() -> Path:
@@ -72,10 +73,11 @@ def _build_plugin() -> Path:
     return library
 
 
-def _check(plugin: Path, source: str, command: list[str]) -> bool:
+def _check(plugin: Path, source: str, command: list[str]) -> list[str]:
+    """The findings in `source` and its headers."""
     stamp = _cache() / _digest(command, {".clang-tidy", _PLUGIN, *_inputs(source)})
     if stamp.exists():
-        return True
+        return []
     tidy = workspace.installed("sdk") / "bin" / "clang-tidy"
     result = subprocess.run(
         [tidy, "--quiet", f"--load={plugin}", source, "--", *command[1:]],
@@ -85,11 +87,11 @@ def _check(plugin: Path, source: str, command: list[str]) -> bool:
         stderr=subprocess.STDOUT,
         text=True,
     )
-    if result.returncode:
-        print(_NOISE.sub("", result.stdout), end="", flush=True)
-    else:
+    if result.returncode == 0:
         stamp.touch()
-    return result.returncode == 0
+        return []
+    report = _NOISE.sub("", result.stdout) or f"{source}: error: clang-tidy failed\n"
+    return _START_OF_FINDING.split(report)
 
 
 def _sources_covering(names: list[str], sources: list[str]) -> tuple[list[str], list[str]]:
@@ -115,5 +117,8 @@ def run(names: list[str]) -> bool:
 
     plugin = _build_plugin()
     with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        verdicts = list(pool.map(lambda source: _check(plugin, source, commands[source]), sources))
-    return all(verdicts) and not orphans
+        reports = pool.map(lambda source: _check(plugin, source, commands[source]), sources)
+    # A header's findings come from every source that includes it.
+    findings = dict.fromkeys(finding for report in reports for finding in report)
+    print("".join(findings), end="")
+    return not findings and not orphans
