@@ -94,6 +94,11 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "sliding_window",
+    deps = [":lowering"],
+)
+
 # Each family is NAME.cc, with what it needs besides the table, lowerings and shape functions.
 FAMILIES = {
     "activation": [
@@ -104,6 +109,10 @@ FAMILIES = {
         ":elementwise",
         "//compiler/algorithms:float_bits",
         "//compiler/algorithms:precision",
+    ],
+    "audio": [
+        "//runtime/kernels/audio:spectrum",
+        "//runtime/kernels/audio:wav",
     ],
     "binning": [
         "//compiler/algorithms:precision",
@@ -119,12 +128,20 @@ FAMILIES = {
         "//compiler/algorithms:float_bits",
         "//compiler/algorithms:precision",
     ],
+    "convolution": [
+        "//compiler/algorithms:precision",
+        ":sliding_window",
+    ],
     "diagonal": [],
+    "fourier": [],
     "generator": [
         ":operands",
         "//compiler/algorithms:precision",
     ],
     "identity": [],
+    "image_codec": ["//runtime/kernels/image:codecs"],
+    "image_color": ["//compiler/algorithms:precision"],
+    "image_resize": [],
     "index_arithmetic": [
         ":operands",
         "//compiler/algorithms:rows",
@@ -137,8 +154,23 @@ FAMILIES = {
         ":operands",
         "//compiler/algorithms:rows",
     ],
+    "linear_algebra": [
+        "//compiler/algorithms:precision",
+        "//runtime/kernels/linear_algebra:factorization",
+    ],
+    "matrix_product": ["//compiler/algorithms:precision"],
+    "normalization": [
+        "//compiler/algorithms:precision",
+        ":sliding_window",
+    ],
     "padding": [":operands"],
+    "pooling": [
+        "//compiler/algorithms:precision",
+        ":sliding_window",
+    ],
+    "random": ["//runtime/kernels/random:sampling"],
     "ranking": ["//compiler/algorithms:ranking"],
+    "recurrent_cell": ["//compiler/algorithms:precision"],
     "reduction": [
         ":operands",
         "//compiler/algorithms:precision",
@@ -150,6 +182,7 @@ FAMILIES = {
         ":slice_notation",
         "//compiler/algorithms:rows",
     ],
+    "softmax": ["//compiler/algorithms:precision"],
     "tensor_list": [":list_buffer"],
     "transcendental": [
         ":elementwise",

@@ -88,3 +88,8 @@ weir_cc_library(
     name = "resource_store",
     deps = ["//runtime/core:tensor"],
 )
+
+weir_cc_library(
+    name = "little_endian",
+    deps = ["//runtime/core:status"],
+)
