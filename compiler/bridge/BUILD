@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//third_party:compiler_side"])
 
@@ -52,5 +52,16 @@ weir_cc_library(
         "//compiler/dialect/host",
         "//compiler/dialect/host:kernel_attributes",
         "//compiler/dialect/tf",
+    ],
+)
+
+weir_cc_test(
+    name = "legalize_test",
+    pch = "mlir",
+    deps = [
+        ":legalize",
+        "//compiler/dialect:registration",
+        "//compiler/ops:builtin_ops",
+        "//compiler/reference",
     ],
 )

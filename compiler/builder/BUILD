@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//third_party:compiler_side"])
 
@@ -70,5 +70,16 @@ weir_cc_library(
         "//compiler/support:symbolic_type",
         "//compiler/support:tensor_attribute",
         "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_test(
+    name = "builder_test",
+    srcs = glob(["*_test.cc"]),
+    pch = "mlir",
+    deps = [
+        ":builder",
+        ":shape",
+        "//compiler/reference",
     ],
 )
