@@ -4,8 +4,11 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "runtime/core/dtype.h"
 #include "runtime/core/float16.h"
@@ -108,6 +111,22 @@ CombineFn CombineFor(DType dtype) {
 }
 
 }  // namespace
+
+std::optional<Combiner> CombinerNamedIn(std::string_view op) {
+  constexpr std::array<std::pair<std::string_view, Combiner>, 7> kWords = {{
+      {"Add", Combiner::kAdd},
+      {"Sub", Combiner::kSubtract},
+      {"Mul", Combiner::kMultiply},
+      {"Prod", Combiner::kMultiply},
+      {"Div", Combiner::kDivide},
+      {"Min", Combiner::kMinimum},
+      {"Max", Combiner::kMaximum},
+  }};
+  for (const auto& [word, combiner] : kWords) {
+    if (op.find(word) != std::string_view::npos) return combiner;
+  }
+  return std::nullopt;
+}
 
 void CombineRows(Combiner combiner, Tensor& target, std::span<const int64_t> target_rows,
                  const Tensor& source, std::span<const int64_t> source_rows, int64_t row_size) {

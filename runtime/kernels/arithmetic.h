@@ -4,7 +4,9 @@
 #define WEIR_RUNTIME_KERNELS_ARITHMETIC_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string_view>
 
 #include "runtime/core/dtype.h"
 #include "runtime/core/tensor.h"
@@ -13,6 +15,9 @@ namespace weir::kernels {
 
 // Integers wrap, their division truncates, and NaN wins a minimum or a maximum.
 enum class Combiner : uint8_t { kAdd, kSubtract, kMultiply, kDivide, kMinimum, kMaximum };
+
+// The combiner that an op's name mentions, as ResourceScatterMul and SegmentMax do.
+std::optional<Combiner> CombinerNamedIn(std::string_view op);
 
 // For each i in turn, combines row source_rows[i] of `source` into row target_rows[i] of `target`,
 // where a tensor is a flat sequence of rows of `row_size` elements. Throws Failure, having changed

@@ -1,0 +1,135 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+weir_cc_library(
+    name = "asset_files",
+    deps = [
+        ":lookup",
+        ":table",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:arithmetic",
+        "//runtime/kernels:assets",
+        "//runtime/kernels:dims",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:operands",
+        "//runtime/kernels/text:parse_number",
+    ],
+)
+
+weir_cc_library(
+    name = "lists",
+    deps = [
+        ":tensor_list",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:dims",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:operands",
+    ],
+)
+
+weir_cc_library(
+    name = "lookup",
+    deps = [
+        ":table",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:dims",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:resource_store",
+    ],
+)
+
+weir_cc_library(
+    name = "table",
+    hot = True,
+    deps = [
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:dims",
+        "//runtime/kernels:key_index",
+        "//runtime/kernels:movement",
+    ],
+)
+
+weir_cc_library(
+    name = "tensor_array",
+    deps = [
+        ":tensor_list",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:dims",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:operands",
+    ],
+)
+
+weir_cc_library(
+    name = "tensor_list",
+    deps = [
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:memory",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:dims",
+        "//runtime/kernels:movement",
+        "//runtime/kernels:operands",
+    ],
+)
+
+weir_cc_library(
+    name = "variable",
+    deps = [
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:resource_store",
+    ],
+)
+
+weir_cc_library(
+    name = "variable_updates",
+    deps = [
+        ":variable",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:arithmetic",
+        "//runtime/kernels:dims",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:movement",
+        "//runtime/kernels:operands",
+        "//runtime/kernels/array:gather",
+    ],
+)
+
+weir_cc_library(
+    name = "variants",
+    deps = [
+        ":tensor_list",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:arithmetic",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:kernel",
+    ],
+)
