@@ -122,6 +122,10 @@ FAMILIES = {
     "blocks": [":operands"],
     "comparison": [":elementwise"],
     "concatenation": [":operands"],
+    "containers": [
+        "//runtime/kernels/state:tensor_array",
+        "//runtime/kernels/state:variants",
+    ],
     "control_flow": [":list_buffer"],
     "conversion": [
         ":elementwise",
@@ -132,11 +136,24 @@ FAMILIES = {
         "//compiler/algorithms:precision",
         ":sliding_window",
     ],
+    "diagnostics": ["//runtime/kernels/text:printing"],
     "diagonal": [],
     "fourier": [],
     "generator": [
         ":operands",
         "//compiler/algorithms:precision",
+    ],
+    "host_forms": [
+        "//runtime/kernels/array:gather",
+        "//runtime/kernels/array:joining",
+        "//runtime/kernels/array:rearranging",
+        "//runtime/kernels/array:reshaping",
+        "//runtime/kernels/array:selection",
+        "//runtime/kernels/array:slicing",
+        "//runtime/kernels/state:lists",
+        "//runtime/kernels/state:variants",
+        "//runtime/kernels/text:join",
+        "//runtime/kernels/text:strings",
     ],
     "identity": [],
     "image_codec": ["//runtime/kernels/image:codecs"],
@@ -158,15 +175,27 @@ FAMILIES = {
         "//compiler/algorithms:precision",
         "//runtime/kernels/linear_algebra:factorization",
     ],
+    "lookup": [
+        "//runtime/kernels/state:asset_files",
+        "//runtime/kernels/state:lookup",
+    ],
     "matrix_product": ["//compiler/algorithms:precision"],
     "normalization": [
         "//compiler/algorithms:precision",
         ":sliding_window",
     ],
     "padding": [":operands"],
+    "parsing": [
+        "//runtime/kernels/text:conversion",
+        "//runtime/kernels/text:example",
+    ],
     "pooling": [
         "//compiler/algorithms:precision",
         ":sliding_window",
+    ],
+    "ragged": [
+        "//runtime/kernels/sparse:cross",
+        "//runtime/kernels/sparse:ragged",
     ],
     "random": ["//runtime/kernels/random:sampling"],
     "ranking": ["//compiler/algorithms:ranking"],
@@ -176,6 +205,13 @@ FAMILIES = {
         "//compiler/algorithms:precision",
         "//compiler/algorithms:scan",
     ],
+    "selection": [
+        "//runtime/kernels/array:joining",
+        "//runtime/kernels/array:non_max_suppression",
+        "//runtime/kernels/array:segment",
+        "//runtime/kernels/array:selection",
+        "//runtime/kernels/array:unique",
+    ],
     "shape": [],
     "slicing": [
         ":operands",
@@ -183,6 +219,23 @@ FAMILIES = {
         "//compiler/algorithms:rows",
     ],
     "softmax": ["//compiler/algorithms:precision"],
+    "sparse": [
+        "//runtime/kernels/sparse:cross",
+        "//runtime/kernels/sparse:ctc",
+        "//runtime/kernels/sparse:sets",
+        "//runtime/kernels/sparse:sparse_layout",
+        "//runtime/kernels/sparse:sparse_math",
+    ],
+    "strings": [
+        "//runtime/kernels/text:bytes",
+        "//runtime/kernels/text:conversion",
+        "//runtime/kernels/text:hash_buckets",
+        "//runtime/kernels/text:join",
+        "//runtime/kernels/text:regex",
+        "//runtime/kernels/text:split",
+        "//runtime/kernels/text:strings",
+        "//runtime/kernels/text:unicode",
+    ],
     "tensor_list": [":list_buffer"],
     "transcendental": [
         ":elementwise",
@@ -193,6 +246,10 @@ FAMILIES = {
         "//compiler/algorithms:trigonometry",
     ],
     "validation": [],
+    "variables": [
+        "//runtime/kernels/state:variable",
+        "//runtime/kernels/state:variable_updates",
+    ],
 }
 
 [

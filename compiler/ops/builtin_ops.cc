@@ -15,12 +15,15 @@ void RegisterBitwiseOps(OpTable& table);
 void RegisterBlockOps(OpTable& table);
 void RegisterComparisonOps(OpTable& table);
 void RegisterConcatenationOps(OpTable& table);
+void RegisterContainerOps(OpTable& table);
 void RegisterControlFlowOps(OpTable& table);
 void RegisterConversionOps(OpTable& table);
 void RegisterConvolutionOps(OpTable& table);
+void RegisterDiagnosticOps(OpTable& table);
 void RegisterDiagonalOps(OpTable& table);
 void RegisterFourierOps(OpTable& table);
 void RegisterGeneratorOps(OpTable& table);
+void RegisterHostForms(OpTable& table);
 void RegisterIdentityOps(OpTable& table);
 void RegisterImageCodecOps(OpTable& table);
 void RegisterImageColorOps(OpTable& table);
@@ -29,20 +32,27 @@ void RegisterIndexArithmeticOps(OpTable& table);
 void RegisterIndexingOps(OpTable& table);
 void RegisterLayoutOps(OpTable& table);
 void RegisterLinearAlgebraOps(OpTable& table);
+void RegisterLookupOps(OpTable& table);
 void RegisterMatrixProductOps(OpTable& table);
 void RegisterNormalizationOps(OpTable& table);
 void RegisterPaddingOps(OpTable& table);
+void RegisterParsingOps(OpTable& table);
 void RegisterPoolingOps(OpTable& table);
+void RegisterRaggedOps(OpTable& table);
 void RegisterRandomOps(OpTable& table);
 void RegisterRankingOps(OpTable& table);
 void RegisterRecurrentCellOps(OpTable& table);
 void RegisterReductionOps(OpTable& table);
+void RegisterSelectionOps(OpTable& table);
 void RegisterShapeOps(OpTable& table);
 void RegisterSlicingOps(OpTable& table);
 void RegisterSoftmaxOps(OpTable& table);
+void RegisterSparseOps(OpTable& table);
+void RegisterStringOps(OpTable& table);
 void RegisterTensorListOps(OpTable& table);
 void RegisterTranscendentalOps(OpTable& table);
 void RegisterValidationOps(OpTable& table);
+void RegisterVariableOps(OpTable& table);
 
 namespace {
 
@@ -90,6 +100,16 @@ OpTable MakeTable() {
   add("Random numbers", RegisterRandomOps);
   add("Control flow", RegisterControlFlowOps);
   add("Tensor lists", RegisterTensorListOps);
+  add("Filters, sorted segments and boxes", RegisterSelectionOps);
+  add("Sparse tensors", RegisterSparseOps);
+  add("Ragged tensors", RegisterRaggedOps);
+  add("Strings", RegisterStringOps);
+  add("Records", RegisterParsingOps);
+  add("Variables", RegisterVariableOps);
+  add("Lookup tables", RegisterLookupOps);
+  add("Arrays, stacks and optionals", RegisterContainerOps);
+  add("Assertions and printing", RegisterDiagnosticOps);
+  RegisterHostForms(table);
   return table;
 }
 
