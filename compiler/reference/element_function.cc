@@ -12,6 +12,7 @@
 #include "compiler/reference/special_functions.h"
 #include "compiler/support/tensor_attribute.h"
 #include "llvm/Support/raw_ostream.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "runtime/core/status.h"
 
 namespace weir::reference {
@@ -257,6 +258,8 @@ ElementFunction::ElementFunction(mlir::Operation* op)
   if (kind_ == OpKind::kReducePrecision) {
     exponent_bits_ = stablehlo::OpView(op).Integer("exponent_bits");
     mantissa_bits_ = stablehlo::OpView(op).Integer("mantissa_bits");
+    auto type = llvm::cast<mlir::FloatType>(mlir::getElementTypeOrSelf(op->getOperand(0)));
+    own_mantissa_bits_ = static_cast<int>(type.getFPMantissaWidth()) - 1;
   }
   if (kind_ == OpKind::kRemainder && family_ == Family::kComplex) {
     Unsupported("the remainder of complex numbers is not defined");
@@ -417,6 +420,9 @@ double ElementFunction::NextAfter(double from, double towards) const {
 
 // The format's subnormal numbers become zero, unless it has the operand's range of exponents.
 double ElementFunction::ReducePrecision(double value) const {
+  if (std::isnan(value) && mantissa_bits_ == 0) {
+    return kInfinity;  // A format without a mantissa has no NaN.
+  }
   if (!std::isfinite(value) || value == 0) {
     return value;
   }

@@ -15,6 +15,7 @@
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpDefinition.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
@@ -290,7 +291,8 @@ CheckDialect::CheckDialect(mlir::MLIRContext* context)
 }
 
 void RegisterDialects(mlir::DialectRegistry& registry) {
-  registry.insert<StablehloDialect, ChloDialect, CheckDialect, mlir::func::FuncDialect>();
+  registry.insert<StablehloDialect, ChloDialect, CheckDialect, mlir::func::FuncDialect,
+                  mlir::quant::QuantDialect>();
 }
 
 }  // namespace weir::stablehlo

@@ -1,0 +1,97 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+weir_cc_library(
+    name = "rewriter",
+    pch = "mlir",
+    deps = [
+        "//compiler/builder",
+        "//compiler/builder:shape",
+        "//compiler/dialect/stablehlo",
+        "//compiler/support:symbolic_type",
+        "//compiler/support:tensor_attribute",
+    ],
+)
+
+weir_cc_library(
+    name = "value_splitter",
+    pch = "mlir",
+    deps = [":rewriter"],
+)
+
+weir_cc_library(
+    name = "bit_patterns",
+    deps = ["//compiler/builder"],
+)
+
+weir_cc_library(
+    name = "complex_functions",
+    pch = "mlir",
+    deps = [
+        ":bit_patterns",
+        "//compiler/algorithms:precision",
+        "//compiler/algorithms:trigonometry",
+        "//compiler/builder",
+        "//compiler/dialect/stablehlo",
+    ],
+)
+
+weir_cc_library(
+    name = "decompositions",
+    srcs = [
+        "batch_norm.cc",
+        "bits.cc",
+        "chlo.cc",
+        "expectations.cc",
+        "fft.cc",
+        "linear_algebra.cc",
+        "random.cc",
+        "windows.cc",
+    ],
+    pch = "mlir",
+    deps = [
+        ":bit_patterns",
+        ":rewriter",
+        "//compiler/algorithms:bessel",
+        "//compiler/algorithms:error_function",
+        "//compiler/algorithms:float_bits",
+        "//compiler/algorithms:gamma_function",
+        "//compiler/algorithms:precision",
+        "//compiler/algorithms:trigonometry",
+    ],
+)
+
+weir_cc_library(
+    name = "expand",
+    srcs = [
+        "decompose_ops.cc",
+        "expand.cc",
+        "flatten_tuples.cc",
+        "inline_calls.cc",
+        "lower_quantized_types.cc",
+        "refine_shapes.cc",
+        "replace_custom_calls.cc",
+        "split_complex_numbers.cc",
+    ],
+    hdrs = [
+        "expand.h",
+        "steps.h",
+    ],
+    pch = "mlir",
+    visibility = ["//third_party:compiler_side"],
+    deps = [
+        ":complex_functions",
+        ":decompositions",
+        ":rewriter",
+        ":value_splitter",
+        "//compiler/reference",
+        "//compiler/support:symbolic_type",
+        "//compiler/support:tensor_attribute",
+    ],
+)
+
+weir_cc_library(
+    name = "passes",
+    pch = "mlir",
+    visibility = ["//tools:__subpackages__"],
+    deps = [":expand"],
+)
