@@ -23,44 +23,48 @@ void Attach(OpTable& table, KernelSymbol kernel, std::initializer_list<std::stri
   for (const std::string_view op : ops) table.Extend(op).Kernel(kernel);
 }
 
+void AttachMover(OpTable& table, KernelSymbol kernel, std::initializer_list<std::string_view> ops) {
+  for (const std::string_view op : ops) table.Extend(op).Kernel(kernel).MovesData();
+}
+
 void AttachShapeKernels(OpTable& table) {
-  Attach(table, WEIR_KERNEL(MakeIdentity),
-         {"Identity", "IdentityN", "RefIdentity", "StopGradient", "PreventGradient", "Snapshot",
-          "DeepCopy", "GuaranteeConst", "DebugGradientIdentity", "_EagerConst",
-          "PlaceholderWithDefault"});
-  Attach(table, WEIR_KERNEL(MakeEnsureShape), {"EnsureShape"});
-  Attach(table, WEIR_KERNEL(MakeShape), {"Shape", "ShapeN"});
-  Attach(table, WEIR_KERNEL(MakeSize), {"Size"});
-  Attach(table, WEIR_KERNEL(MakeRank), {"Rank"});
-  Attach(table, WEIR_KERNEL(MakeReshape), {"Reshape"});
-  Attach(table, WEIR_KERNEL(MakeExpandDims), {"ExpandDims"});
-  Attach(table, WEIR_KERNEL(MakeSqueeze), {"Squeeze"});
+  AttachMover(table, WEIR_KERNEL(MakeIdentity),
+              {"Identity", "IdentityN", "RefIdentity", "StopGradient", "PreventGradient",
+               "Snapshot", "DeepCopy", "GuaranteeConst", "DebugGradientIdentity", "_EagerConst",
+               "PlaceholderWithDefault"});
+  AttachMover(table, WEIR_KERNEL(MakeEnsureShape), {"EnsureShape"});
+  AttachMover(table, WEIR_KERNEL(MakeShape), {"Shape", "ShapeN"});
+  AttachMover(table, WEIR_KERNEL(MakeSize), {"Size"});
+  AttachMover(table, WEIR_KERNEL(MakeRank), {"Rank"});
+  AttachMover(table, WEIR_KERNEL(MakeReshape), {"Reshape"});
+  AttachMover(table, WEIR_KERNEL(MakeExpandDims), {"ExpandDims"});
+  AttachMover(table, WEIR_KERNEL(MakeSqueeze), {"Squeeze"});
 }
 
 void AttachMovementKernels(OpTable& table) {
-  Attach(table, WEIR_KERNEL(MakeConcat), {"Concat", "ConcatV2"});
-  Attach(table, WEIR_KERNEL(MakePack), {"Pack"});
-  Attach(table, WEIR_KERNEL(MakeUnpack), {"Unpack"});
-  Attach(table, WEIR_KERNEL(MakeSplit), {"Split"});
-  Attach(table, WEIR_KERNEL(MakeSplitV), {"SplitV"});
-  Attach(table, WEIR_KERNEL(MakeDynamicStitch), {"DynamicStitch", "ParallelDynamicStitch"});
-  Attach(table, WEIR_KERNEL(MakeSlice), {"Slice"});
-  Attach(table, WEIR_KERNEL(MakeStridedSlice), {"StridedSlice"});
-  Attach(table, WEIR_KERNEL(MakeTensorStridedSliceUpdate), {"TensorStridedSliceUpdate"});
-  Attach(table, WEIR_KERNEL(MakePad), {"Pad", "PadV2"});
-  Attach(table, WEIR_KERNEL(MakeMirrorPad), {"MirrorPad"});
-  Attach(table, WEIR_KERNEL(MakeTranspose), {"Transpose"});
-  Attach(table, WEIR_KERNEL(MakeReverse), {"Reverse", "ReverseV2"});
-  Attach(table, WEIR_KERNEL(MakeReverseSequence), {"ReverseSequence"});
-  Attach(table, WEIR_KERNEL(MakeRoll), {"Roll"});
-  Attach(table, WEIR_KERNEL(MakeTile), {"Tile"});
-  Attach(table, WEIR_KERNEL(MakeFill), {"Fill"});
-  Attach(table, WEIR_KERNEL(MakeBroadcastTo), {"BroadcastTo"});
-  Attach(table, WEIR_KERNEL(MakeGather), {"Gather", "GatherV2"});
-  Attach(table, WEIR_KERNEL(MakeGatherNd), {"GatherNd"});
-  Attach(table, WEIR_KERNEL(MakeTensorScatterUpdate), {"TensorScatterUpdate"});
-  Attach(table, WEIR_KERNEL(MakeOneHot), {"OneHot"});
-  Attach(table, WEIR_KERNEL(MakeSelect), {"Select", "SelectV2"});
+  AttachMover(table, WEIR_KERNEL(MakeConcat), {"Concat", "ConcatV2"});
+  AttachMover(table, WEIR_KERNEL(MakePack), {"Pack"});
+  AttachMover(table, WEIR_KERNEL(MakeUnpack), {"Unpack"});
+  AttachMover(table, WEIR_KERNEL(MakeSplit), {"Split"});
+  AttachMover(table, WEIR_KERNEL(MakeSplitV), {"SplitV"});
+  AttachMover(table, WEIR_KERNEL(MakeDynamicStitch), {"DynamicStitch", "ParallelDynamicStitch"});
+  AttachMover(table, WEIR_KERNEL(MakeSlice), {"Slice"});
+  AttachMover(table, WEIR_KERNEL(MakeStridedSlice), {"StridedSlice"});
+  AttachMover(table, WEIR_KERNEL(MakeTensorStridedSliceUpdate), {"TensorStridedSliceUpdate"});
+  AttachMover(table, WEIR_KERNEL(MakePad), {"Pad", "PadV2"});
+  AttachMover(table, WEIR_KERNEL(MakeMirrorPad), {"MirrorPad"});
+  AttachMover(table, WEIR_KERNEL(MakeTranspose), {"Transpose"});
+  AttachMover(table, WEIR_KERNEL(MakeReverse), {"Reverse", "ReverseV2"});
+  AttachMover(table, WEIR_KERNEL(MakeReverseSequence), {"ReverseSequence"});
+  AttachMover(table, WEIR_KERNEL(MakeRoll), {"Roll"});
+  AttachMover(table, WEIR_KERNEL(MakeTile), {"Tile"});
+  AttachMover(table, WEIR_KERNEL(MakeFill), {"Fill"});
+  AttachMover(table, WEIR_KERNEL(MakeBroadcastTo), {"BroadcastTo"});
+  AttachMover(table, WEIR_KERNEL(MakeGather), {"Gather", "GatherV2"});
+  AttachMover(table, WEIR_KERNEL(MakeGatherNd), {"GatherNd"});
+  AttachMover(table, WEIR_KERNEL(MakeTensorScatterUpdate), {"TensorScatterUpdate"});
+  AttachMover(table, WEIR_KERNEL(MakeOneHot), {"OneHot"});
+  AttachMover(table, WEIR_KERNEL(MakeSelect), {"Select", "SelectV2"});
 }
 
 void AttachArithmeticKernels(OpTable& table) {

@@ -88,6 +88,11 @@ OpDef& OpDef::Kernel(KernelSymbol kernel) {
   return *this;
 }
 
+OpDef& OpDef::MovesData() {
+  moves_data_ = true;
+  return *this;
+}
+
 OpDef& OpDef::LowersLists() {
   lowers_lists_ = true;
   return *this;

@@ -74,12 +74,16 @@ class OpDef {
   OpDef& LowerIf(LowerPredicate predicate);
   OpDef& Kernel(KernelSymbol kernel);
 
+  // The kernel only moves elements, and takes every dtype. So it may stand in for the lowering.
+  OpDef& MovesData();
+
   // The lowering also takes and makes variants that are TensorLists.
   OpDef& LowersLists();
 
   const std::string& name() const { return name_; }
   const std::string& family() const { return family_; }
   bool is_stateful() const { return stateful_; }
+  bool moves_data() const { return moves_data_; }
   bool lowers_lists() const { return lowers_lists_; }
   const ShapeFn& shape_fn() const { return shape_fn_; }
   const LowerFn& lower_fn() const { return lower_fn_; }
@@ -108,6 +112,7 @@ class OpDef {
   std::string shape_only_;
   std::string ignored_;
   bool stateful_ = false;
+  bool moves_data_ = false;
   bool lowers_lists_ = false;
   ShapeFn shape_fn_;
   LowerFn lower_fn_;

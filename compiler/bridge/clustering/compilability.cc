@@ -68,18 +68,20 @@ OpAbilities ExamineTableOp(mlir::Operation* op) {
     return abilities;
   }
 
+  abilities.needs_fallback = Touches(op, tf_type::IsVariant);
   const Status status = Capture([&] {
     const Attributes attributes = tf::AttributesOf(op, *definition);
     abilities.uses = definition->InputUses(attributes);
     abilities.uses.resize(op->getNumOperands(), InputUse::kData);
     abilities.obstacle = LoweringObstacle(op, *definition, attributes);
-    abilities.runs_on_host = static_cast<bool>(definition->kernel());
+    abilities.runs_on_host =
+        definition->kernel() &&
+        (!abilities.lowers() || abilities.needs_fallback || definition->moves_data());
     if (!abilities.runs_on_host && !definition->lower_fn()) {
       abilities.obstacle = "Weir can import this op but not run it";
     }
   });
   if (!status.ok()) abilities.obstacle = status.message();
-  abilities.needs_fallback = Touches(op, tf_type::IsVariant);
   return abilities;
 }
 
