@@ -120,7 +120,9 @@ ParseResult ParseWrappedOp(OpAsmParser& parser, OperationState& state) {
   mlir::Block& body = state.addRegion()->emplaceBlock();
   Operation* op = parser.parseGenericOperation(&body, body.begin());
   if (op == nullptr) return failure();
-  mlir::OpBuilder::atBlockEnd(&body).create<YieldOp>(op->getLoc(), op->getResults());
+  mlir::OpBuilder builder(parser.getContext());
+  builder.setInsertionPointToEnd(&body);
+  builder.create<YieldOp>(op->getLoc(), op->getResults());
   state.location = op->getLoc();
   state.addTypes(op->getResultTypes());
   return parser.parseOptionalAttrDict(state.attributes);

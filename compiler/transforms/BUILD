@@ -1,0 +1,70 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+load(":pass.bzl", "weir_pass")
+
+package(default_visibility = ["//third_party:compiler_side"])
+
+weir_cc_library(
+    name = "pass",
+    pch = "mlir",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_device",
+        "//compiler/dialect/tf_executor",
+    ],
+)
+
+weir_pass(
+    name = "control_flow_to_functions",
+    deps = ["//compiler/transforms/rewriting:control_flow_forms"],
+)
+
+weir_pass(
+    name = "control_flow_to_regions",
+    deps = ["//compiler/transforms/rewriting:control_flow_forms"],
+)
+
+weir_pass(
+    name = "duplicate_shared_functions",
+    deps = [
+        "//compiler/transforms/rewriting:call_graph",
+        "//compiler/transforms/rewriting:function_factory",
+    ],
+)
+
+weir_pass(
+    name = "executor_to_functional",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_executor",
+    ],
+)
+
+weir_pass(
+    name = "functionalize_control_flow",
+    deps = [
+        "//compiler/dialect/tf_executor",
+        "//compiler/transforms/dataflow:conditions",
+        "//compiler/transforms/dataflow:loops",
+        "//compiler/transforms/rewriting:control_flow_forms",
+    ],
+)
+
+weir_pass(
+    name = "inline_calls",
+    deps = [
+        "//compiler/transforms/rewriting:call_graph",
+        "//compiler/transforms/rewriting:inlining",
+    ],
+)
+
+weir_pass(
+    name = "prune_graph",
+    deps = ["//compiler/dialect/tf_executor"],
+)
+
+weir_cc_library(
+    name = "registration",
+    pch = "mlir",
+    # Every pass, by the name of its test.
+    deps = [test.removeprefix("tests/").removesuffix(".mlir") for test in glob(["tests/*.mlir"])],
+)

@@ -1,0 +1,44 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//third_party:compiler_side"])
+
+weir_cc_library(
+    name = "call_graph",
+    pch = "mlir",
+    deps = [":dependency_order"],
+)
+
+weir_cc_library(
+    name = "control_flow_forms",
+    pch = "mlir",
+    deps = [
+        ":function_factory",
+        ":replace_value",
+        "//compiler/dialect/tf",
+    ],
+)
+
+weir_cc_library(
+    name = "dependency_order",
+    pch = "mlir",
+)
+
+weir_cc_library(
+    name = "function_factory",
+    pch = "mlir",
+)
+
+weir_cc_library(
+    name = "inlining",
+    pch = "mlir",
+    deps = [":replace_value"],
+)
+
+weir_cc_library(
+    name = "replace_value",
+    pch = "mlir",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_type",
+    ],
+)

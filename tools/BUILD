@@ -1,0 +1,6 @@
+package(default_visibility = ["//visibility:public"])
+
+cc_binary(
+    name = "weir-opt",
+    deps = ["//tools/weir_opt:main"],
+)

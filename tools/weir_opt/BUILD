@@ -1,0 +1,14 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+weir_cc_library(
+    name = "main",
+    pch = "mlir",
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        "//compiler/dialect:registration",
+        "//compiler/dialect/stablehlo",
+        "//compiler/ops:builtin_ops",
+        "//compiler/transforms:registration",
+    ],
+    alwayslink = True,
+)

@@ -1,0 +1,24 @@
+// weir-opt: parses MLIR, runs the passes named on the command line, and prints the result.
+
+#include "compiler/dialect/registration.h"
+#include "compiler/dialect/stablehlo/dialect.h"
+#include "compiler/ops/builtin_ops.h"
+#include "compiler/transforms/registration.h"
+#include "mlir/IR/DialectRegistry.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/Passes.h"
+
+int main(int argc, char** argv) {
+  mlir::DialectRegistry registry;
+  weir::RegisterTensorFlowDialects(registry, weir::ops::BuiltinOps());
+  weir::stablehlo::RegisterDialects(registry);
+
+  mlir::registerCanonicalizer();
+  mlir::registerCSE();
+  mlir::registerInliner();
+  mlir::registerSymbolDCE();
+  weir::RegisterTransformPasses();
+
+  return mlir::asMainReturnCode(
+      mlir::MlirOptMain(argc, argv, "Runs Weir's passes on MLIR text\n", registry));
+}
