@@ -1,3 +1,4 @@
+load("//compiler/transforms:pass.bzl", "weir_pass")
 load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//third_party:compiler_side"])
@@ -63,5 +64,14 @@ weir_cc_test(
         "//compiler/dialect:registration",
         "//compiler/ops:builtin_ops",
         "//compiler/reference",
+    ],
+)
+
+weir_pass(
+    name = "legalize_tf",
+    deps = [
+        ":legalize",
+        "//compiler/dialect/tf",
+        "//compiler/transforms/rewriting:call_graph",
     ],
 )

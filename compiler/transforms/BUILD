@@ -7,6 +7,7 @@ weir_cc_library(
     name = "pass",
     pch = "mlir",
     deps = [
+        "//compiler/dialect/stablehlo",
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_device",
         "//compiler/dialect/tf_executor",
@@ -60,6 +61,33 @@ weir_pass(
 weir_pass(
     name = "prune_graph",
     deps = ["//compiler/dialect/tf_executor"],
+)
+
+weir_pass(
+    name = "canonicalize",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/transforms/rewriting:replace_value",
+    ],
+)
+
+weir_pass(
+    name = "fold_constants",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/ops:evaluation",
+        "//compiler/transforms/rewriting:replace_value",
+    ],
+)
+
+weir_pass(
+    name = "infer_shapes",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/transforms/analysis:module_facts",
+        "//compiler/transforms/analysis:node_facts",
+        "//compiler/transforms/rewriting:replace_value",
+    ],
 )
 
 weir_cc_library(

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/dialect/tf/dialect.h"
 #include "compiler/dialect/tf_device/ops.h"
 #include "compiler/dialect/tf_executor/ops.h"
@@ -22,7 +23,8 @@ class PlainPass final : public mlir::PassWrapper<PlainPass<Op>, mlir::OperationP
   llvm::StringRef getDescription() const override { return description_.summary; }
 
   void getDependentDialects(mlir::DialectRegistry& registry) const override {
-    registry.insert<tf::TfDialect, tf_executor::TfExecutorDialect, tf_device::TfDeviceDialect>();
+    registry.insert<stablehlo::StablehloDialect, tf::TfDialect, tf_executor::TfExecutorDialect,
+                    tf_device::TfDeviceDialect>();
   }
 
   void runOnOperation() override {

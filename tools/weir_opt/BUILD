@@ -5,6 +5,7 @@ weir_cc_library(
     pch = "mlir",
     visibility = ["//tools:__pkg__"],
     deps = [
+        "//compiler/bridge:legalize_tf",
         "//compiler/dialect:registration",
         "//compiler/dialect/stablehlo",
         "//compiler/ops:builtin_ops",

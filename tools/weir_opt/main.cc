@@ -1,5 +1,6 @@
 // weir-opt: parses MLIR, runs the passes named on the command line, and prints the result.
 
+#include "compiler/bridge/legalize_tf.h"
 #include "compiler/dialect/registration.h"
 #include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/ops/builtin_ops.h"
@@ -18,6 +19,7 @@ int main(int argc, char** argv) {
   mlir::registerInliner();
   mlir::registerSymbolDCE();
   weir::RegisterTransformPasses();
+  mlir::registerPass([] { return weir::CreateLegalizeTfPass(weir::ops::BuiltinOps()); });
 
   return mlir::asMainReturnCode(
       mlir::MlirOptMain(argc, argv, "Runs Weir's passes on MLIR text\n", registry));
