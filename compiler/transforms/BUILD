@@ -81,6 +81,16 @@ weir_pass(
 )
 
 weir_pass(
+    name = "fold_hook",
+    deps = [
+        ":canonicalize",
+        ":fold_constants",
+        "//compiler/dialect/stablehlo",
+        "//compiler/dialect/tf",
+    ],
+)
+
+weir_pass(
     name = "infer_shapes",
     deps = [
         "//compiler/dialect/tf",

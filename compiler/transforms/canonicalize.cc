@@ -170,10 +170,8 @@ void Simplify(Operation* op) {
     }
   } else if (IsIdentity(tf::OpType(op))) {
     ReplaceOp(op, llvm::to_vector(op->getOperands()));
-  } else if (const Simplifier simplifier = SimplifierOf(tf::OpType(op))) {
-    if (const Value same = simplifier(op)) {
-      ReplaceOp(op, same);
-    }
+  } else if (const Value same = EqualValue(op)) {
+    ReplaceOp(op, same);
   }
 }
 
@@ -188,6 +186,12 @@ mlir::LogicalResult Run(mlir::func::FuncOp function) {
 }
 
 }  // namespace
+
+Value EqualValue(Operation* op) {
+  const Simplifier simplifier = SimplifierOf(tf::OpType(op));
+  return simplifier != nullptr && tf::DefinitionOf(op) != nullptr && !MustStay(op) ? simplifier(op)
+                                                                                   : nullptr;
+}
 
 std::unique_ptr<mlir::Pass> CreateCanonicalizePass() {
   return MakeFunctionPass({"tf-canonicalize", "Remove the ops that change nothing or are not used"},

@@ -16,6 +16,9 @@ namespace weir {
 
 std::unique_ptr<mlir::Pass> CreateCanonicalizePass();
 
+// The earlier value that the only result of `op` equals by one of these rules, or null.
+mlir::Value EqualValue(mlir::Operation* op);
+
 }  // namespace weir
 
 #endif  // WEIR_COMPILER_TRANSFORMS_CANONICALIZE_H_

@@ -57,33 +57,19 @@ std::vector<Tensor> Evaluate(Operation* op, const ops::OpDef& def) {
       .value();
 }
 
-void Fold(Operation* op, const ops::OpDef& def) {
-  const Result<std::vector<Tensor>> results = Capture([&] { return Evaluate(op, def); });
-  if (!results.ok()) {
-    return;
-  }
-  llvm::SmallVector<mlir::ElementsAttr> attributes;
-  for (auto [tensor, type] : llvm::zip_equal(*results, op->getResultTypes())) {
-    attributes.push_back(tf::ToAttribute(tensor, op->getContext()));
-    if (!tf_type::AreCompatible(attributes.back().getType(), type)) {
-      return;
-    }
-  }
-
+void Fold(Operation* op) {
   mlir::OpBuilder builder(op);
   llvm::SmallVector<mlir::Value> constants;
-  for (const mlir::ElementsAttr attribute : attributes) {
+  for (const mlir::ElementsAttr attribute : FoldedResults(op)) {
     constants.push_back(tf::ConstOp::create(builder, op->getLoc(), attribute));
   }
-  ReplaceOp(op, constants);
+  if (!constants.empty()) {
+    ReplaceOp(op, constants);
+  }
 }
 
 mlir::LogicalResult Run(mlir::func::FuncOp function) {
-  function.walk([](Operation* op) {
-    if (const ops::OpDef* def = tf::DefinitionOf(op); IsFoldable(op, def)) {
-      Fold(op, *def);
-    }
-  });
+  function.walk(Fold);
   function.walk([](tf::ConstOp constant) {
     if (constant.use_empty()) {
       constant.erase();
@@ -93,6 +79,25 @@ mlir::LogicalResult Run(mlir::func::FuncOp function) {
 }
 
 }  // namespace
+
+llvm::SmallVector<mlir::ElementsAttr> FoldedResults(Operation* op) {
+  const ops::OpDef* def = tf::DefinitionOf(op);
+  if (!IsFoldable(op, def)) {
+    return {};
+  }
+  const Result<std::vector<Tensor>> results = Capture([&] { return Evaluate(op, *def); });
+  if (!results.ok() || results->size() != op->getNumResults()) {
+    return {};
+  }
+  llvm::SmallVector<mlir::ElementsAttr> attributes;
+  for (auto [tensor, type] : llvm::zip_equal(*results, op->getResultTypes())) {
+    attributes.push_back(tf::ToAttribute(tensor, op->getContext()));
+    if (!tf_type::AreCompatible(attributes.back().getType(), type)) {
+      return {};
+    }
+  }
+  return attributes;
+}
 
 std::unique_ptr<mlir::Pass> CreateFoldConstantsPass() {
   return MakeFunctionPass({"tf-constant-fold", "Evaluate the ops whose inputs are constants"}, Run);

@@ -12,11 +12,16 @@
 
 #include <memory>
 
+#include "mlir/IR/BuiltinAttributeInterfaces.h"
 #include "mlir/Pass/Pass.h"
 
 namespace weir {
 
 std::unique_ptr<mlir::Pass> CreateFoldConstantsPass();
+
+// The constant for each result of `op`, or none if it should stay. The stablehlo dialect must be
+// loaded.
+llvm::SmallVector<mlir::ElementsAttr> FoldedResults(mlir::Operation* op);
 
 }  // namespace weir
 

@@ -9,6 +9,7 @@ weir_cc_library(
         "//compiler/dialect:registration",
         "//compiler/dialect/stablehlo",
         "//compiler/ops:builtin_ops",
+        "//compiler/transforms:fold_hook",
         "//compiler/transforms:registration",
     ],
     alwayslink = True,

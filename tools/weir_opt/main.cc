@@ -4,6 +4,7 @@
 #include "compiler/dialect/registration.h"
 #include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/ops/builtin_ops.h"
+#include "compiler/transforms/fold_hook.h"
 #include "compiler/transforms/registration.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
   mlir::DialectRegistry registry;
   weir::RegisterTensorFlowDialects(registry, weir::ops::BuiltinOps());
   weir::stablehlo::RegisterDialects(registry);
+  weir::RegisterFoldHook(registry);
 
   mlir::registerCanonicalizer();
   mlir::registerCSE();
