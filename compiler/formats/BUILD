@@ -23,3 +23,55 @@ weir_cc_library(
         "//third_party/llvm",
     ],
 )
+
+weir_cc_library(
+    name = "signature",
+    deps = ["//runtime/core:dtype"],
+)
+
+weir_cc_library(
+    name = "variable_pipeline",
+    pch = "mlir",
+    deps = [
+        "//compiler/support:diagnostics",
+        "//compiler/transforms/variables:freeze_global_tensors",
+        "//compiler/transforms/variables:lower_saved_model",
+        "//compiler/transforms/variables:optimize_global_tensors",
+        "//compiler/transforms/variables:references_to_resources",
+    ],
+)
+
+weir_cc_library(
+    name = "mlir_text",
+    pch = "mlir",
+    deps = [
+        "//compiler/formats/files:text_file",
+        "//compiler/support:diagnostics",
+    ],
+)
+
+weir_cc_library(
+    name = "model",
+    srcs = [
+        "graph_model.cc",
+        "graph_model.h",
+        "mlir_model.cc",
+        "mlir_model.h",
+        "model.cc",
+    ],
+    pch = "protobuf",
+    deps = [
+        ":mlir_text",
+        ":model_files",
+        ":selection",
+        ":signature",
+        ":suggestion",
+        ":variable_pipeline",
+        "//compiler/formats/checkpoint:sorted_table",
+        "//compiler/formats/files:error_context",
+        "//compiler/formats/files:foreign_files",
+        "//compiler/formats/files:mapped_file",
+        "//compiler/formats/saved_model:import",
+        "//compiler/formats/saved_model:select",
+    ],
+)

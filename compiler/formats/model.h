@@ -6,38 +6,21 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/formats/selection.h"
+#include "compiler/formats/signature.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/IR/OwningOpRef.h"
-#include "runtime/core/dtype.h"
 #include "runtime/core/status.h"
 
 namespace weir {
 namespace ops {
 class OpTable;
 }  // namespace ops
-
-// An input or an output, as the file declares it.
-struct SignatureTensor {
-  std::string name;
-  // The graph's own name for it.
-  std::string tensor;
-  std::optional<DType> dtype;
-  // -1 is a dimension left open; no value means that the rank is open too.
-  std::optional<std::vector<int64_t>> shape;
-};
-
-struct Signature {
-  // Empty for the likely inputs and outputs of a graph without signatures.
-  std::string name;
-  std::vector<SignatureTensor> inputs;
-  std::vector<SignatureTensor> outputs;
-};
 
 // What a model holds, whatever part of it is selected.
 struct ModelSummary {
@@ -60,7 +43,7 @@ class Model {
 
   virtual ~Model() = default;
 
-  virtual Result<ModelSummary> Summarize() const = 0;
+  Result<ModelSummary> Summarize() const;
 
   // Imports what `selection` needs and nothing else. The module outlives the
   // model, and has:
@@ -72,7 +55,17 @@ class Model {
   // Graphs are in tf_executor form; MLIR text keeps its own. There are no
   // reference types and no tf_saved_model ops. A variable that nothing writes
   // is a constant, handed by value to the calls and loops that took its handle.
-  virtual Result<mlir::OwningOpRef<mlir::ModuleOp>> Import(const Selection& selection) const = 0;
+  Result<mlir::OwningOpRef<mlir::ModuleOp>> Import(const Selection& selection) const;
+
+ protected:
+  // `path` starts every error message.
+  explicit Model(std::string path) : path_(std::move(path)) {}
+
+ private:
+  virtual ModelSummary SummarizeOrThrow() const = 0;
+  virtual mlir::OwningOpRef<mlir::ModuleOp> ImportOrThrow(const Selection& selection) const = 0;
+
+  std::string path_;
 };
 
 }  // namespace weir

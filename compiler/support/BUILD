@@ -16,3 +16,9 @@ weir_cc_library(
         "//runtime/core:status",
     ],
 )
+
+weir_cc_library(
+    name = "diagnostics",
+    pch = "mlir",
+    deps = ["//runtime/core:status"],
+)

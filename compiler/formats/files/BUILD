@@ -35,3 +35,5 @@ weir_cc_library(
     name = "foreign_files",
     deps = [":zip"],
 )
+
+weir_cc_library(name = "text_file")

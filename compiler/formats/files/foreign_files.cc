@@ -22,6 +22,7 @@ constexpr std::string_view kTar =
 constexpr std::string_view kKeras =
     "it is a Keras model, whose layers only Keras can run; export a SavedModel with "
     "keras.models.load_model(FILE).export(FOLDER)";
+constexpr std::string_view kWideText = "it is UTF-16 text; save it as UTF-8";
 constexpr std::string_view kNumPy = "it holds NumPy arrays, not a model";
 constexpr std::string_view kPyTorch = "it is a PyTorch file; Weir reads TensorFlow models";
 
@@ -42,6 +43,8 @@ constexpr Magic kForeignFormats[] = {
     {257, std::string_view("ustar  \0", 8), kTar},
     {0, "\x89HDF\r\n", kKeras},
     {0, "\x93NUMPY", kNumPy},
+    {0, "\xff\xfe", kWideText},
+    {0, "\xfe\xff", kWideText},
     {4, "TFL3", "it is a TensorFlow Lite model, which Weir does not read; open the original model"},
     {0, "\177ELF", "it is native code, not a model"},
 };

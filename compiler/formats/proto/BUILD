@@ -29,3 +29,14 @@ weir_cc_library(
         "//runtime/core:attributes",
     ],
 )
+
+weir_cc_library(
+    name = "parse",
+    pch = "protobuf",
+    visibility = ["//compiler/formats:__subpackages__", "//tools:__subpackages__"],
+    deps = [
+        ":saved_model_proto",
+        "//compiler/formats/files:text_file",
+        "//runtime/core:status",
+    ],
+)

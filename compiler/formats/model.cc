@@ -1,0 +1,43 @@
+#include "compiler/formats/model.h"
+
+#include "compiler/formats/checkpoint/sorted_table.h"
+#include "compiler/formats/files/error_context.h"
+#include "compiler/formats/files/foreign_files.h"
+#include "compiler/formats/files/mapped_file.h"
+#include "compiler/formats/graph_model.h"
+#include "compiler/formats/mlir_model.h"
+#include "compiler/formats/mlir_text.h"
+#include "compiler/formats/model_files.h"
+
+namespace weir {
+
+Result<std::unique_ptr<Model>> Model::Open(const std::string& path,
+                                           const std::vector<std::string>& tags,
+                                           mlir::MLIRContext& context, const ops::OpTable& ops) {
+  return Capture([&] {
+    const ModelLocation location = LocateModel(path).value();
+    const auto file = formats::MappedFile::Open(location.file);
+    const std::string_view contents = file->contents();
+    return formats::WithContext(location.file, [&] {
+      formats::RefuseForeignFile(contents);
+      Require(!formats::LooksLikeSortedTable(contents),
+              "it is a checkpoint, which holds weights but no graph; open its .meta file or its "
+              "SavedModel");
+      if (formats::LooksLikeMlir(contents)) {
+        return formats::OpenMlirModel(contents, location.file, context);
+      }
+      return formats::OpenGraphModel(contents, location, tags, context, ops);
+    });
+  });
+}
+
+Result<ModelSummary> Model::Summarize() const {
+  return Capture([&] { return formats::WithContext(path_, [&] { return SummarizeOrThrow(); }); });
+}
+
+Result<mlir::OwningOpRef<mlir::ModuleOp>> Model::Import(const Selection& selection) const {
+  return Capture(
+      [&] { return formats::WithContext(path_, [&] { return ImportOrThrow(selection); }); });
+}
+
+}  // namespace weir

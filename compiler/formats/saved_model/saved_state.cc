@@ -1,0 +1,144 @@
+#include "compiler/formats/saved_model/saved_state.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/dialect/tf/node.h"
+#include "compiler/dialect/tf/ops.h"
+#include "compiler/dialect/tf/values.h"
+#include "compiler/dialect/tf_executor/ops.h"
+#include "compiler/dialect/tf_saved_model/ops.h"
+#include "compiler/dialect/tf_type/types.h"
+#include "compiler/formats/files/error_context.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace weir::formats {
+namespace {
+
+using mlir::Operation;
+using mlir::func::FuncOp;
+using tf_saved_model::GlobalTensorOp;
+
+std::string NameOfVariable(Operation* handle) {
+  const auto text = [&](llvm::StringRef name) {
+    auto attribute = handle->getAttrOfType<mlir::StringAttr>(name);
+    return attribute ? attribute.getValue() : "";
+  };
+  return VariableName(text("container"), text("shared_name"));
+}
+
+// Erases a VarHandleOp, and its island too unless a control edge needs that.
+void ReplaceHandle(Operation* handle, mlir::Value argument) {
+  auto island = llvm::cast<tf_executor::IslandOp>(handle->getParentOp());
+  handle->replaceAllUsesWith(mlir::ValueRange(argument));
+  handle->erase();
+  if (island.getControlInputs().empty() && island.getControl().use_empty()) {
+    island.getOutputs().front().replaceAllUsesWith(argument);
+    island.erase();
+  } else {
+    island.getOutputs().front().setType(argument.getType());
+  }
+}
+
+// Gives `function` one bound input for each global tensor of which it makes handles.
+void BindInputs(FuncOp function,
+                const llvm::MapVector<Operation*, std::vector<Operation*>>& handles_of_globals) {
+  llvm::SmallVector<mlir::DictionaryAttr> attributes;
+  function.getAllArgAttrs(attributes);
+  mlir::Builder builder(function);
+  for (const auto& [op, handles] : handles_of_globals) {
+    auto global = llvm::cast<GlobalTensorOp>(op);
+    const mlir::Value argument =
+        function.front().addArgument(handles.front()->getResult(0).getType(), global.getLoc());
+    attributes.push_back(builder.getDictionaryAttr(builder.getNamedAttr(
+        tf_saved_model::kBoundInput, mlir::FlatSymbolRefAttr::get(global.getSymNameAttr()))));
+    for (Operation* handle : handles) ReplaceHandle(handle, argument);
+  }
+  function.setType(
+      builder.getFunctionType(function.front().getArgumentTypes(), function.getResultTypes()));
+  function.setAllArgAttrs(attributes);
+}
+
+}  // namespace
+
+SavedState::SavedState(const MetaGraph& model) : model_(model) {
+  if (model.restore_op().empty()) return;
+  plan_ = WithContext("the restore op", [&] { return PlanRestore(model.graph(), model.restore_op()); });
+}
+
+void SavedState::LiftVariables(mlir::ModuleOp module) {
+  if (plan_.variables.empty()) return;
+  std::vector<Operation*> handles;
+  module.walk([&](Operation* op) {
+    if (tf::OpType(op) == "VarHandleOp" && plan_.variables.contains(NameOfVariable(op))) {
+      handles.push_back(op);
+    }
+  });
+
+  mlir::SymbolTable symbols(module);
+  mlir::OpBuilder builder(module.getContext());
+  const auto first_function = module.begin();
+  std::map<std::string, GlobalTensorOp> globals;
+  llvm::MapVector<Operation*, llvm::MapVector<Operation*, std::vector<Operation*>>> to_bind;
+  for (Operation* handle : handles) {
+    const std::string name = NameOfVariable(handle);
+    const mlir::TensorType type = tf_type::SubtypeOf(handle->getResult(0).getType());
+    GlobalTensorOp& global = globals[name];
+    if (!global) {
+      const Tensor value = WithContext(StrCat("variable '", name, "'"),
+                                       [&] { return ReadVariable(plan_.variables[name], type); });
+      global = builder.create<GlobalTensorOp>(handle->getLoc(), name,
+                                              tf::ToAttribute(value, module.getContext()), type,
+                                              /*is_mutable=*/true);
+      symbols.insert(global, first_function);
+    }
+
+    auto function = handle->getParentOfType<FuncOp>();
+    if (function.isPublic() && type == global.getType()) {
+      to_bind[function][global].push_back(handle);
+    } else {
+      handle->setAttr("container", builder.getStringAttr(""));
+      handle->setAttr("shared_name", global.getSymNameAttr());
+    }
+  }
+  for (const auto& [function, bindings] : to_bind) BindInputs(llvm::cast<FuncOp>(function), bindings);
+}
+
+FuncOp SavedState::RestoreTables(llvm::StringRef name, FuncOp handles) {
+  mlir::OpBuilder builder(handles);
+  auto function = builder.create<FuncOp>(handles.getLoc(), name, builder.getFunctionType({}, {}));
+  builder.setInsertionPointToEnd(function.addEntryBlock());
+  Operation* call =
+      tf::CreateOp(builder, handles.getLoc(), "StatefulPartitionedCall", handles.getResultTypes(), {},
+                   {{"f", mlir::FlatSymbolRefAttr::get(handles)}});
+
+  for (const auto [table, handle] : llvm::zip(plan_.tables, call->getResults())) {
+    const mlir::Location location = mlir::NameLoc::get(builder.getStringAttr(table.handle));
+    const auto constant = [&](const SavedTensor& saved) -> mlir::Value {
+      return builder.create<tf::ConstOp>(location, tf::ToAttribute(Read(saved), builder.getContext()));
+    };
+    tf::CreateOp(builder, location, table.import_op, {},
+                 {handle, constant(table.keys), constant(table.values)});
+  }
+  builder.create<mlir::func::ReturnOp>(handles.getLoc());
+  return function;
+}
+
+Tensor SavedState::Read(const SavedTensor& saved) {
+  if (!checkpoint_) checkpoint_.emplace(model_.CheckpointPrefix());
+  return checkpoint_->Read(saved.key, saved.slice);
+}
+
+Tensor SavedState::ReadVariable(const std::optional<SavedTensor>& saved, mlir::TensorType type) {
+  if (!saved) Unsupported("its value is not copied straight from the checkpoint");
+  Tensor value = Read(*saved);
+  const PartialShape shape = tf::ShapeOf(type);
+  if (saved->reshaped && shape.fully_known()) value = value.Reshaped(*shape.dims);
+  const DType dtype = tf::DTypeOf(type).value_or(DType::kInvalid);
+  Require(value.dtype() == dtype && shape.Admits(value.shape()), "the checkpoint has ", value,
+          " where the graph expects ", dtype, shape);
+  return value;
+}
+
+}  // namespace weir::formats
