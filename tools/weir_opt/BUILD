@@ -11,6 +11,7 @@ weir_cc_library(
         "//compiler/ops:builtin_ops",
         "//compiler/transforms:fold_hook",
         "//compiler/transforms:registration",
+        "//compiler/transforms/variables:registration",
     ],
     alwayslink = True,
 )

@@ -6,6 +6,7 @@
 #include "compiler/ops/builtin_ops.h"
 #include "compiler/transforms/fold_hook.h"
 #include "compiler/transforms/registration.h"
+#include "compiler/transforms/variables/registration.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
@@ -21,6 +22,7 @@ int main(int argc, char** argv) {
   mlir::registerInliner();
   mlir::registerSymbolDCE();
   weir::RegisterTransformPasses();
+  weir::RegisterVariablePasses();
   mlir::registerPass([] { return weir::CreateLegalizeTfPass(weir::ops::BuiltinOps()); });
 
   return mlir::asMainReturnCode(

@@ -207,11 +207,9 @@ mlir::DictionaryAttr VersionsAttr(const proto::Versions& versions, mlir::Builder
 
 Feeds GraphEntry::FindFeeds(const NodeGraph& graph) const {
   Feeds feeds;
-  for (const Port& input : inputs) {
+  for (const auto [argument, input] : llvm::enumerate(inputs)) {
     const Edge edge = ResolveTensor(graph, input.tensor);
-    const auto [feed, is_new] = feeds.emplace(std::pair(edge.node, edge.index), feeds.size());
-    Require(is_new, "the inputs '", inputs[feed->second].name, "' and '", input.name,
-            "' are the same tensor; give only one");
+    feeds[{edge.node, edge.index}] = static_cast<int>(argument);
   }
   return feeds;
 }

@@ -36,6 +36,7 @@ struct GraphEntry {
   std::vector<Edge> FindRoots(const NodeGraph& graph) const;
 
   std::string function;
+  // A signature may give one tensor several names. The last of them feeds it.
   std::vector<Port> inputs;
   std::vector<Port> outputs;
   // Nodes to run for their effects.

@@ -61,6 +61,11 @@ class Converter {
       for (auto [from, to] : llvm::zip(op->getOperands(), op->getParentOp()->getResults())) {
         if (is_handle(from)) Alias(to, from);
       }
+    } else if (llvm::isa<tf_executor::FetchOp>(op)) {
+      ReadOperands(op, 0);
+      for (auto [from, to] : llvm::zip(op->getOperands(), op->getParentOp()->getResults())) {
+        to.setType(from.getType());
+      }
     } else if (type == "Identity" || type == "RefIdentity") {
       Replace(op, CreateAlias(op));
     } else if (IsVariableOp(op)) {
