@@ -6,8 +6,8 @@ weir_cc_library(
     visibility = ["//tools:__pkg__"],
     deps = [
         "//compiler/bridge:legalize_tf",
-        "//compiler/dialect:registration",
-        "//compiler/dialect/stablehlo",
+        "//compiler/driver:context",
+        "//compiler/driver:pipelines",
         "//compiler/ops:builtin_ops",
         "//compiler/transforms:fold_hook",
         "//compiler/transforms:registration",

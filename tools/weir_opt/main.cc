@@ -1,8 +1,8 @@
 // weir-opt: parses MLIR, runs the passes named on the command line, and prints the result.
 
 #include "compiler/bridge/legalize_tf.h"
-#include "compiler/dialect/registration.h"
-#include "compiler/dialect/stablehlo/dialect.h"
+#include "compiler/driver/context.h"
+#include "compiler/driver/pipelines.h"
 #include "compiler/ops/builtin_ops.h"
 #include "compiler/transforms/fold_hook.h"
 #include "compiler/transforms/registration.h"
@@ -13,8 +13,7 @@
 
 int main(int argc, char** argv) {
   mlir::DialectRegistry registry;
-  weir::RegisterTensorFlowDialects(registry, weir::ops::BuiltinOps());
-  weir::stablehlo::RegisterDialects(registry);
+  weir::driver::RegisterAllDialects(registry);
   weir::RegisterFoldHook(registry);
 
   mlir::registerCanonicalizer();
@@ -23,6 +22,7 @@ int main(int argc, char** argv) {
   mlir::registerSymbolDCE();
   weir::RegisterTransformPasses();
   weir::RegisterVariablePasses();
+  weir::driver::RegisterPipelines();
   mlir::registerPass([] { return weir::CreateLegalizeTfPass(weir::ops::BuiltinOps()); });
 
   return mlir::asMainReturnCode(

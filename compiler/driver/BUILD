@@ -1,0 +1,123 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//third_party:compiler_side"])
+
+weir_cc_library(
+    name = "description",
+    deps = ["//runtime/core:dtype"],
+)
+
+weir_cc_library(
+    name = "host_model",
+    deps = [
+        ":description",
+        "//runtime/executor:program",
+    ],
+)
+
+weir_cc_library(
+    name = "call_pattern",
+    pch = "mlir",
+    deps = [
+        "//compiler/bridge:legalize",
+        "//compiler/builder:guard",
+        "//runtime/core:byte_stream",
+    ],
+)
+
+weir_cc_library(
+    name = "context",
+    pch = "mlir",
+    deps = [
+        "//compiler/dialect:registration",
+        "//compiler/dialect/host",
+        "//compiler/dialect/stablehlo",
+        "//compiler/ops:builtin_ops",
+    ],
+)
+
+weir_cc_library(
+    name = "ir_dump",
+    pch = "mlir",
+    deps = ["//runtime/core:status"],
+)
+
+weir_cc_library(
+    name = "pipelines",
+    pch = "mlir",
+    deps = [
+        "//compiler/bridge:auto_clustering",
+        "//compiler/bridge:compile_and_run_clusters",
+        "//compiler/bridge:lower_to_host",
+        "//compiler/transforms:canonicalize",
+        "//compiler/transforms:control_flow_to_functions",
+        "//compiler/transforms:executor_to_functional",
+        "//compiler/transforms:fold_constants",
+        "//compiler/transforms:functionalize_control_flow",
+        "//compiler/transforms:infer_shapes",
+        "//compiler/transforms:inline_calls",
+        "//compiler/transforms:prune_graph",
+    ],
+)
+
+weir_cc_library(
+    name = "pass_runner",
+    pch = "mlir",
+    deps = [
+        ":ir_dump",
+        ":pipelines",
+        "//compiler/support:diagnostics",
+    ],
+)
+
+weir_cc_library(
+    name = "describe",
+    pch = "mlir",
+    visibility = ["//visibility:private"],
+    deps = [
+        ":description",
+        "//compiler/bridge/clustering:cluster_former",
+        "//compiler/bridge/clustering:compilability",
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_device",
+    ],
+)
+
+weir_cc_library(
+    name = "lowered_cluster",
+    pch = "mlir",
+    deps = [
+        ":call_pattern",
+        "//compiler/dialect/stablehlo",
+        "//compiler/reference",
+    ],
+)
+
+weir_cc_library(
+    name = "front_end",
+    pch = "mlir",
+    deps = [
+        ":context",
+        ":describe",
+        ":host_model",
+        ":lowered_cluster",
+        ":pass_runner",
+        ":pipelines",
+        "//compiler/bridge:legalize",
+        "//compiler/dialect/host:translate",
+        "//compiler/expand",
+        "//compiler/formats:model",
+        "//compiler/formats:selection",
+    ],
+)
+
+weir_cc_library(
+    name = "back_end",
+    pch = "mlir",
+    deps = [
+        ":ir_dump",
+        ":lowered_cluster",
+        "//compiler/codegen/target",
+        "//runtime/compiled:executable",
+    ],
+)

@@ -1,0 +1,60 @@
+// How a session compiles and runs its model, and what it reports of that.
+
+#ifndef WEIR_RUNTIME_API_SESSION_OPTIONS_H_
+#define WEIR_RUNTIME_API_SESSION_OPTIONS_H_
+
+#include <cstdint>
+#include <string>
+
+namespace weir {
+
+// What runs the clusters. Ops that only the host can run use their host kernels
+// in every engine.
+enum class Engine : uint8_t {
+  // Interprets a cluster while that is quicker than compiling it.
+  kAuto,
+  // Compiles every cluster before it first runs, and never interprets.
+  kCompiled,
+  // Interprets every cluster.
+  kReference,
+};
+
+struct SessionOptions {
+  // Zero means the cores that the process may use.
+  int threads = 0;
+  Engine engine = Engine::kAuto;
+  // An LLVM CPU name; empty means the host.
+  std::string cpu;
+  // Where compiled models are kept between processes; empty means nowhere.
+  std::string cache_dir;
+  // Whether to fold the constants that need not be folded.
+  bool fold = true;
+  // Whether convolutions may use Winograd's method. It needs fewer multiplies, but spreads an
+  // infinity in its input over a whole tile, as NaNs.
+  bool winograd = true;
+  // Whether the first compilation already leaves open every dimension that the
+  // model declares open, rather than waiting until it is seen to vary.
+  bool generic_shapes = false;
+  // A folder that receives the IR after each stage; empty means none.
+  std::string dump_ir_dir;
+};
+
+// Counts since the session was opened.
+struct SessionStatistics {
+  // Times that machine code was generated for a cluster.
+  int64_t compilations = 0;
+  // Those of the compilations that left some dimension open.
+  int64_t generic_compilations = 0;
+  // Times that the reference engine ran a cluster.
+  int64_t interpretations = 0;
+  // Whether the model came from the disk cache, without being imported.
+  bool warm_start = false;
+};
+
+// The per-user folder that the tools use for `cache_dir`. Empty if the
+// environment names no home.
+std::string DefaultCacheDir();
+
+}  // namespace weir
+
+#endif  // WEIR_RUNTIME_API_SESSION_OPTIONS_H_
