@@ -25,8 +25,8 @@ class Dim {
  public:
   Dim() = default;
   template <std::integral Integer>
-  Dim(Integer value)
-      : extent_(static_cast<int64_t>(value)) {}  // NOLINT(google-explicit-constructor)
+  Dim(Integer value)  // NOLINT(google-explicit-constructor)
+      : extent_(static_cast<int64_t>(value)) {}
   Dim(Extent extent, Symbols* symbols) : extent_(std::move(extent)), symbols_(symbols) {}
 
   // The number, specialising the program on it if it is symbolic.

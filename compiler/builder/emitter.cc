@@ -111,7 +111,11 @@ Array Emitter::DimsCall(const Shape& values) {
       Emit(OpKind::kCustomCall, {}, {DType::kInt64, {values.rank()}},
            {Attribute("call_target_name", ops_.getStringAttr(stablehlo::kDimsTarget)),
             Attribute(stablehlo::kDimsValues, mlir::AffineMapAttr::get(map))});
-  records_.back().elements.assign(values.begin(), values.end());
+  if (values.is_static()) {
+    call.record().contents = Tensor::Vector(values.values());
+  } else {
+    call.record().elements.assign(values.begin(), values.end());
+  }
   return call;
 }
 

@@ -75,7 +75,7 @@ class Question {
 };
 
 TensorFacts FactsOfConstant(mlir::ElementsAttr value) {
-  const TensorFacts facts = FactsOfType(value.getType());
+  TensorFacts facts = FactsOfType(value.getType());
   if (!facts.may_have_contents()) {
     return facts;
   }
