@@ -71,16 +71,17 @@ mlir::LogicalResult LowerFunction(FuncOp function) {
   // From the last op to the first, so that each still sees the dtypes of its operands.
   const auto handle = host::TensorType::get(function.getContext());
   mlir::Block& body = function.front();
-  for (mlir::Operation& op : llvm::make_early_inc_range(llvm::reverse(body.without_terminator()))) {
+  const auto ops = llvm::to_vector(llvm::make_pointer_range(body.without_terminator()));
+  for (mlir::Operation* op : llvm::reverse(ops)) {
     if (llvm::isa<host::CompileOp>(op)) continue;
     if (llvm::isa<host::RunOp>(op)) {
-      for (mlir::Value result : op.getResults()) result.setType(handle);
+      for (mlir::Value result : op->getResults()) result.setType(handle);
       continue;
     }
-    mlir::Operation* replacement = CreateHostOp(&op);
+    mlir::Operation* replacement = CreateHostOp(op);
     if (replacement == nullptr) return mlir::failure();
-    op.replaceAllUsesWith(replacement);
-    op.erase();
+    op->replaceAllUsesWith(replacement);
+    op->erase();
   }
 
   for (mlir::Value argument : body.getArguments()) argument.setType(handle);
