@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -53,6 +53,22 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "kernel_testing",
+    testonly = True,
+    pch = "test",
+    deps = [
+        ":kernel",
+        ":resource_store",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/core:text",
+        "//third_party/googletest",
+    ],
+)
+
+weir_cc_library(
     name = "key_index",
     hot = True,
     deps = [
@@ -62,6 +78,11 @@ weir_cc_library(
         "//runtime/core:tensor",
         "//runtime/core:text",
     ],
+)
+
+weir_cc_library(
+    name = "little_endian",
+    deps = ["//runtime/core:status"],
 )
 
 weir_cc_library(
@@ -89,7 +110,15 @@ weir_cc_library(
     deps = ["//runtime/core:tensor"],
 )
 
-weir_cc_library(
-    name = "little_endian",
-    deps = ["//runtime/core:status"],
+weir_cc_test(
+    name = "kernels_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":arithmetic",
+        ":assets",
+        ":kernel_testing",
+        ":key_index",
+        ":movement",
+        "//runtime/core:tensor",
+    ],
 )

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -119,5 +119,24 @@ weir_cc_library(
         "//runtime/kernels:key_index",
         "//runtime/kernels:movement",
         "//runtime/kernels:operands",
+    ],
+)
+
+weir_cc_test(
+    name = "array_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":gather",
+        ":joining",
+        ":non_max_suppression",
+        ":rearranging",
+        ":reshaping",
+        ":segment",
+        ":selection",
+        ":slicing",
+        ":unique",
+        "//runtime/core:dtype",
+        "//runtime/core:tensor",
+        "//runtime/kernels:kernel_testing",
     ],
 )

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -115,5 +115,22 @@ weir_cc_library(
         "//runtime/kernels:kernel",
         "//runtime/kernels:movement",
         "//runtime/kernels:operands",
+    ],
+)
+
+weir_cc_test(
+    name = "sparse_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":cross",
+        ":ctc",
+        ":ragged",
+        ":sets",
+        ":sparse_layout",
+        ":sparse_math",
+        "//runtime/core:dtype",
+        "//runtime/core:tensor",
+        "//runtime/core:text",
+        "//runtime/kernels:kernel_testing",
     ],
 )

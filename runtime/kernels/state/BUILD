@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -131,5 +131,26 @@ weir_cc_library(
         "//runtime/kernels:arithmetic",
         "//runtime/kernels:handles",
         "//runtime/kernels:kernel",
+    ],
+)
+
+weir_cc_test(
+    name = "state_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":asset_files",
+        ":lists",
+        ":lookup",
+        ":tensor_array",
+        ":tensor_list",
+        ":variable",
+        ":variable_updates",
+        ":variants",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:tensor",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:kernel_testing",
     ],
 )

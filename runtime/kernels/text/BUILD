@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -197,5 +197,26 @@ weir_cc_library(
         "//runtime/kernels:kernel",
         "//runtime/kernels:operands",
         "//runtime/kernels/sparse:row_splits",
+    ],
+)
+
+weir_cc_test(
+    name = "text_test",
+    srcs = glob(["*_test.cc"]),
+    deps = [
+        ":bytes",
+        ":conversion",
+        ":example",
+        ":hash_buckets",
+        ":join",
+        ":printing",
+        ":regex",
+        ":split",
+        ":strings",
+        ":unicode",
+        "//runtime/core:attributes",
+        "//runtime/core:dtype",
+        "//runtime/core:tensor",
+        "//runtime/kernels:kernel_testing",
     ],
 )
