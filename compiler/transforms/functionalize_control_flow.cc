@@ -5,7 +5,6 @@
 #include "compiler/transforms/dataflow/loops.h"
 #include "compiler/transforms/pass.h"
 #include "compiler/transforms/rewriting/control_flow_forms.h"
-#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace weir {
 namespace {
@@ -31,8 +30,7 @@ LogicalResult Functionalize(GraphOp graph) {
 void OutlineControlFlow(mlir::func::FuncOp function, FunctionFactory& functions) {
   function.walk([&](Operation* op) {
     if (!IsRegionControlFlow(op)) return;
-    op->setAttr("is_stateless",
-                mlir::BoolAttr::get(op->getContext(), mlir::isMemoryEffectFree(op)));
+    RefreshStatelessness(op);
     ToFunctional(op, functions);
   });
 }

@@ -46,7 +46,6 @@ weir_cc_library(
         ":nodes",
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_executor",
-        "//compiler/transforms/rewriting:dependency_order",
     ],
 )
 
@@ -68,5 +67,6 @@ weir_cc_library(
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_executor",
         "//compiler/dialect/tf_type",
+        "//compiler/transforms/rewriting:dependency_order",
     ],
 )

@@ -8,7 +8,6 @@
 #include "compiler/dialect/tf/ops.h"
 #include "compiler/dialect/tf/values.h"
 #include "compiler/transforms/dataflow/nodes.h"
-#include "compiler/transforms/rewriting/dependency_order.h"
 #include "llvm/ADT/BitVector.h"
 
 namespace weir {
@@ -35,29 +34,6 @@ bool IsFree(Operation* node) {
   if (!island) return true;
   const llvm::StringRef type = tf::OpType(island.getWrappedOp());
   return type == "Const" || type == "NoOp" || IdentityInput(island.getResult(0));
-}
-
-mlir::FailureOr<std::vector<Operation*>> SortNodes(GraphOp graph) {
-  std::vector<Operation*> nodes;
-  llvm::DenseMap<Operation*, int> positions;
-  for (Operation& node : graph.getBody()->without_terminator()) {
-    positions.try_emplace(&node, nodes.size());
-    nodes.push_back(&node);
-  }
-
-  Dependencies dependencies(nodes.size());
-  for (auto [node, producers] : llvm::zip(nodes, dependencies)) {
-    for (const Value input : tf_executor::InputsOf(node)) {
-      producers.push_back(positions[input.getDefiningOp()]);
-    }
-  }
-
-  std::vector<Operation*> sorted;
-  for (const int i : DependencyOrder(dependencies)) sorted.push_back(std::exchange(nodes[i], {}));
-  for (Operation* left : nodes) {
-    if (left != nullptr) return EmitGraphError(left) << "waits for a loop that it feeds";
-  }
-  return sorted;
 }
 
 class Analysis {
@@ -108,6 +84,7 @@ class Analysis {
     return success();
   }
 
+  bool Has(Operation* op) const { return positions_.contains(op); }
   std::vector<GuardedNode> TakeNodes() { return std::move(nodes_); }
 
  private:
@@ -209,12 +186,12 @@ class Analysis {
 }  // namespace
 
 mlir::FailureOr<std::vector<GuardedNode>> GuardNodes(GraphOp graph, Guards& guards) {
-  const mlir::FailureOr<std::vector<Operation*>> sorted = SortNodes(graph);
-  if (mlir::failed(sorted)) return failure();
-
   Analysis analysis(guards);
-  for (Operation* node : *sorted) {
+  for (Operation* node : SortedNodes(graph)) {
     if (mlir::failed(analysis.Add(node))) return failure();
+  }
+  for (Operation& node : graph.getBody()->without_terminator()) {
+    if (!analysis.Has(&node)) return EmitGraphError(&node) << "waits for a loop that it feeds";
   }
 
   mlir::OpBuilder builder(graph.getFetch());

@@ -3,6 +3,7 @@
 #include "compiler/dialect/tf/node.h"
 #include "compiler/dialect/tf_executor/ops.h"
 #include "compiler/dialect/tf_type/types.h"
+#include "compiler/transforms/rewriting/dependency_order.h"
 
 namespace weir {
 
@@ -14,6 +15,26 @@ mlir::Value IdentityInput(mlir::Value value) {
   Operation* op = island && !tf_executor::IsControl(value) ? island.getWrappedOp() : nullptr;
   if (tf::OpType(op) != "Identity" || op->getNumOperands() != 1) return {};
   return tf_type::IsRef(op->getOperand(0).getType()) ? mlir::Value() : op->getOperand(0);
+}
+
+std::vector<Operation*> SortedNodes(tf_executor::GraphOp graph) {
+  std::vector<Operation*> nodes;
+  llvm::DenseMap<Operation*, int> positions;
+  for (Operation& node : graph.getBody()->without_terminator()) {
+    positions.try_emplace(&node, nodes.size());
+    nodes.push_back(&node);
+  }
+
+  Dependencies dependencies(nodes.size());
+  for (auto [node, producers] : llvm::zip(nodes, dependencies)) {
+    for (const mlir::Value input : tf_executor::InputsOf(node)) {
+      producers.push_back(positions[input.getDefiningOp()]);
+    }
+  }
+
+  std::vector<Operation*> sorted;
+  for (const int i : DependencyOrder(dependencies)) sorted.push_back(nodes[i]);
+  return sorted;
 }
 
 mlir::InFlightDiagnostic EmitGraphError(Operation* node) {

@@ -3,6 +3,12 @@ load("//tools/build:defs.bzl", "weir_cc_library")
 package(default_visibility = ["//third_party:compiler_side"])
 
 weir_cc_library(
+    name = "batch_matmul",
+    pch = "mlir",
+    deps = ["//compiler/dialect/tf"],
+)
+
+weir_cc_library(
     name = "call_graph",
     pch = "mlir",
     deps = [":dependency_order"],
@@ -24,6 +30,16 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "effect_order",
+    pch = "mlir",
+    deps = [
+        ":replace_value",
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_type",
+    ],
+)
+
+weir_cc_library(
     name = "function_factory",
     pch = "mlir",
 )
@@ -35,10 +51,29 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "launch",
+    pch = "mlir",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_device",
+    ],
+)
+
+weir_cc_library(
     name = "replace_value",
     pch = "mlir",
     deps = [
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_type",
+    ],
+)
+
+weir_cc_library(
+    name = "tf_builder",
+    pch = "mlir",
+    deps = [
+        ":replace_value",
+        "//compiler/dialect/tf",
+        "//runtime/core:tensor",
     ],
 )

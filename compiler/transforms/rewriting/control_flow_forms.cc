@@ -198,6 +198,11 @@ bool IsRegionControlFlow(Operation* op) {
   return isa<tf::IfRegionOp, tf::CaseRegionOp, tf::WhileRegionOp>(op);
 }
 
+void RefreshStatelessness(Operation* op) {
+  if (!mlir::isMemoryEffectFree(op)) return;
+  op->setAttr("is_stateless", mlir::BoolAttr::get(op->getContext(), true));
+}
+
 Operation* ToRegions(Operation* op, const mlir::SymbolTable& symbols) {
   if (auto loop = dyn_cast<tf::WhileOp>(op)) return Supplant(op, LoopToRegions(loop, symbols));
 
@@ -257,6 +262,35 @@ Operation* Widen(Operation* op, ValueRange operands, mlir::TypeRange types) {
   state.addTypes(types);
   for (Region& region : op->getRegions()) state.addRegion()->takeBody(region);
   return Supplant(op, OpBuilder(op).create(state));
+}
+
+Operation* Narrow(Operation* op, const llvm::BitVector& results) {
+  const bool is_loop = isa<tf::WhileRegionOp>(op);
+  if (is_loop) {
+    op->eraseOperands(results);
+
+    // What a condition yields after its predicate says nothing, and may be left out.
+    Operation* verdict = op->getRegion(0).front().getTerminator();
+    verdict->eraseOperands(1, verdict->getNumOperands() - 1);
+  }
+
+  mlir::OperationState state(op->getLoc(), op->getName(), op->getOperands(), {}, op->getAttrs());
+  for (Region& region : op->getRegions()) {
+    Block& block = region.front();
+    if (!is_loop || region.getRegionNumber() != 0) block.getTerminator()->eraseOperands(results);
+    if (is_loop) block.eraseArguments(results);
+    state.addRegion()->takeBody(region);
+  }
+
+  SmallVector<Value> kept;
+  for (const mlir::OpResult result : op->getResults()) {
+    if (!results[result.getResultNumber()]) kept.push_back(result);
+  }
+  state.addTypes(ValueRange(kept).getTypes());
+  Operation* narrowed = OpBuilder(op).create(state);
+  for (auto [from, to] : llvm::zip(kept, narrowed->getResults())) from.replaceAllUsesWith(to);
+  op->erase();
+  return narrowed;
 }
 
 }  // namespace weir

@@ -1,0 +1,25 @@
+// tf-tensor-arrays-to-lists: turns the TensorArrays that loops use into TensorLists, which are
+// values, so that those loops have no side effects left and can be compiled whole.
+//
+//   %h, %flow = "tf.TensorArrayV3"(%n)                   %empty = "tf.TensorListReserve"(%shape,
+//   %n) "tf.TensorArrayWriteV3"(%h, %i, %x, %flow)     =>    %list = "tf.TensorListSetItem"(%empty,
+//   %i, %x)
+//
+// An array stays if it grows, is split or concatenated, has a gradient, or leaves its function. As
+// in TensorFlow 2, which made the same change, writing or reading an item twice is no longer an
+// error.
+
+#ifndef WEIR_COMPILER_TRANSFORMS_TENSOR_ARRAYS_TO_LISTS_H_
+#define WEIR_COMPILER_TRANSFORMS_TENSOR_ARRAYS_TO_LISTS_H_
+
+#include <memory>
+
+#include "mlir/Pass/Pass.h"
+
+namespace weir {
+
+std::unique_ptr<mlir::Pass> CreateTensorArraysToListsPass();
+
+}  // namespace weir
+
+#endif  // WEIR_COMPILER_TRANSFORMS_TENSOR_ARRAYS_TO_LISTS_H_
