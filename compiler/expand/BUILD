@@ -24,6 +24,15 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "factorizations",
+    deps = [
+        "//compiler/algorithms:precision",
+        "//compiler/algorithms:ranking",
+        "//compiler/builder",
+    ],
+)
+
+weir_cc_library(
     name = "complex_functions",
     pch = "mlir",
     deps = [
@@ -50,6 +59,7 @@ weir_cc_library(
     pch = "mlir",
     deps = [
         ":bit_patterns",
+        ":factorizations",
         ":rewriter",
         "//compiler/algorithms:bessel",
         "//compiler/algorithms:error_function",
@@ -81,6 +91,7 @@ weir_cc_library(
     deps = [
         ":complex_functions",
         ":decompositions",
+        ":factorizations",
         ":rewriter",
         ":value_splitter",
         "//compiler/reference",

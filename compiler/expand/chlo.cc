@@ -1,5 +1,7 @@
 // The ops of the chlo dialect, most of which are functions of //compiler/algorithms.
 
+#include <numbers>
+
 #include "compiler/algorithms/bessel.h"
 #include "compiler/algorithms/error_function.h"
 #include "compiler/algorithms/float_bits.h"
@@ -36,6 +38,13 @@ Arrays TopK(Array x, int64_t k) {
   return {hlo::SliceInDim(sorted[0], axis, 0, k), hlo::SliceInDim(sorted[1], axis, 0, k)};
 }
 
+// CHLO defines the real cosh and sinh through exp(x + log(1/2)), rounding and all.
+Array HalfExponential(Array x) { return hlo::Exp(x - std::numbers::ln2); }
+Array Cosh(Array x) { return HalfExponential(x) + HalfExponential(-x); }
+Array Sinh(Array x) {
+  return hlo::Select(hlo::Abs(x) < 1, hlo::Sinh(x), HalfExponential(x) - HalfExponential(-x));
+}
+
 Array Elementwise(OpKind kind, Array x, Array y) {
   switch (kind) {
     case OpKind::kChloAcos:
@@ -55,13 +64,13 @@ Array Elementwise(OpKind kind, Array x, Array y) {
     case OpKind::kChloConj:
       return hlo::Conj(x);
     case OpKind::kChloCosh:
-      return hlo::Cosh(x);
+      return IsComplex(x.dtype()) ? hlo::Cosh(x) : hlo::InSinglePrecision(Cosh, x);
     case OpKind::kChloDigamma:
       return hlo::Digamma(x);
     case OpKind::kChloErf:
       return hlo::Erf(x);
     case OpKind::kChloErfInv:
-      return hlo::ErfInv(x);
+      return hlo::InDoublePrecision(hlo::ErfInv, x);
     case OpKind::kChloErfc:
       return hlo::Erfc(x);
     case OpKind::kChloIsInf:
@@ -69,7 +78,7 @@ Array Elementwise(OpKind kind, Array x, Array y) {
     case OpKind::kChloLgamma:
       return hlo::Lgamma(x);
     case OpKind::kChloSinh:
-      return hlo::Sinh(x);
+      return IsComplex(x.dtype()) ? hlo::Sinh(x) : hlo::InSinglePrecision(Sinh, x);
     case OpKind::kChloTan:
       return hlo::Tan(x);
     case OpKind::kChloNextAfter:

@@ -59,17 +59,20 @@ Array Count(hlo::Builder& builder, const hlo::Dim& count) {
   return builder.Iota(DType::kUInt64, {count}, 0);
 }
 
-// Each generator gives `count` halves of words, or a few more, and advances the state.
-Array ThreeFryHalves(Arrays& state, const hlo::Dim& count) {
-  const hlo::Dim blocks = CeilDiv(count, 2);
-  const Arrays halves = ThreeFry(state[0], state[1] + Count(state[0].builder(), blocks));
-  state[1] = state[1] + blocks;
-  return hlo::Flatten(hlo::Stack(halves, 1));
+// Each generator gives an array of `shape`, and advances the state.
+Array ThreeFryHalves(Arrays& state, const hlo::Shape& shape) {
+  const int64_t axis = stablehlo::ThreeFryPairingAxis(shape.values());
+  const hlo::Shape pairs = shape.With(axis, CeilDiv(shape[axis], 2));
+  const Array counters = hlo::Reshape(Count(state[0].builder(), pairs.elements()), pairs);
+  const Array halves = hlo::Stack(ThreeFry(state[0], state[1] + counters), axis + 1);
+  state[1] = state[1] + pairs.elements();
+  return hlo::SliceInDim(hlo::Reshape(halves, pairs.With(axis, 2 * pairs[axis])), axis, 0,
+                         shape[axis]);
 }
 
 // A state of two words has the key double as the counter's high word.
-Array PhiloxHalves(Arrays& state, const hlo::Dim& count) {
-  const hlo::Dim blocks = CeilDiv(count, 4);
+Array PhiloxHalves(Arrays& state, const hlo::Shape& shape) {
+  const hlo::Dim blocks = CeilDiv(shape.elements(), 4);
   const Array start = state[1];
   const Array high = state[state.size() == 3 ? 2 : 0];
   const Array low = start + Count(start.builder(), blocks);
@@ -78,7 +81,8 @@ Array PhiloxHalves(Arrays& state, const hlo::Dim& count) {
   if (state.size() == 3) {
     state[2] = high + Wide(state[1] < start);
   }
-  return hlo::Flatten(hlo::Stack(halves, 1));
+  return hlo::Reshape(hlo::SliceInDim(hlo::Flatten(hlo::Stack(halves, 1)), 0, 0, shape.elements()),
+                      shape);
 }
 
 // The bytes of `x` as a vector of a dtype that is at least as wide.
@@ -114,8 +118,8 @@ Arrays decompose::RngBitGenerator(Original& op) {
 
   const bool is_wide = SizeOf(op.dtype(1)) == sizeof(uint64_t);
   const hlo::Dim count = op.shape(1).elements() * (is_wide ? 2 : 1);
-  const Array halves =
-      hlo::SliceInDim((is_three_fry ? ThreeFryHalves : PhiloxHalves)(state, count), 0, 0, count);
+  const hlo::Shape shape = is_wide || op.shape(1).empty() ? hlo::Shape{count} : op.shape(1);
+  const Array halves = (is_three_fry ? ThreeFryHalves : PhiloxHalves)(state, shape);
   const Array bits = is_wide ? Regroup(halves, op.dtype(1)) : FromBits(halves, op.dtype(1));
   return {hlo::Reshape(hlo::Bitcast(hlo::Stack(state, 0), initial.dtype()), initial.shape()),
           hlo::Reshape(bits, op.shape(1))};

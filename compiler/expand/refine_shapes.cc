@@ -9,9 +9,13 @@
 //   %s = stablehlo.constant dense<3> : tensor<1xi32>
 //   %1 = stablehlo.dynamic_iota %s, dim = 0 : (tensor<1xi32>) -> tensor<3xf32>
 
+#include <array>
+#include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/dialect/stablehlo/ops.h"
 #include "compiler/dialect/stablehlo/typing.h"
 #include "compiler/expand/rewriter.h"
@@ -20,6 +24,7 @@
 #include "compiler/support/tensor_attribute.h"
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/IRMapping.h"
 
 namespace weir::expand {
 namespace {
@@ -31,6 +36,17 @@ using stablehlo::Sizes;
 
 // A larger tensor is no list of sizes.
 constexpr int64_t kMaxSizes = 64;
+
+// JAX has these custom calls for ops that have no dynamic form. Their last operands are attributes.
+constexpr llvm::StringLiteral kDynamicReduceWindow = "stablehlo.dynamic_reduce_window";
+constexpr llvm::StringLiteral kDynamicTopK = "stablehlo.dynamic_top_k";
+constexpr std::array kWindowLists = {"window_dimensions", "window_strides", "base_dilations",
+                                     "window_dilations", "padding"};
+
+bool IsCallOf(Operation* op, llvm::StringRef target) {
+  auto call = llvm::dyn_cast<stablehlo::CustomCallOp>(op);
+  return call && call.call_target_name() == target;
+}
 
 bool IsOpen(mlir::Type type) {
   auto tensor = llvm::dyn_cast<RankedTensorType>(type);
@@ -52,6 +68,9 @@ Sizes ShapeOf(mlir::Value value) {
 
 // The operands whose contents give the result's shape.
 mlir::OperandRange SizeOperands(Operation* op) {
+  if (IsCallOf(op, kDynamicReduceWindow) || IsCallOf(op, kDynamicTopK)) {
+    return op->getOperands().take_back(IsCallOf(op, kDynamicTopK) ? 1 : kWindowLists.size());
+  }
   switch (stablehlo::KindOf(op)) {
     case OpKind::kDynamicIota:
       return op->getOperands();
@@ -89,17 +108,67 @@ void SetSizes(mlir::Value value, const Dims& sizes) {
   SetShape(value, sizes);
 }
 
-// The same op with an attribute in place of its last operand.
-Operation* MakeStatic(Operation* op, OpKind kind, llvm::StringRef name, mlir::Attribute value) {
+// Replaces `op` by an op that has `attributes` in place of the size operands.
+Operation* MakeStatic(Operation* op, OpKind kind, mlir::NamedAttrList attributes,
+                      std::unique_ptr<mlir::Region> body = nullptr) {
   mlir::OperationState state(op->getLoc(), stablehlo::NameOf(kind));
-  state.addOperands(op->getOperands().drop_back());
+  state.addOperands(op->getOperands().drop_back(SizeOperands(op).size()));
   state.addTypes(op->getResultTypes());
-  state.addAttributes(op->getAttrDictionary().getValue());
-  state.attributes.set(name, value);
+  state.attributes = std::move(attributes);
+  if (body) {
+    state.addRegion(std::move(body));
+  }
   Operation* replacement = mlir::OpBuilder(op).create(state);
   op->replaceAllUsesWith(replacement);
-  op->erase();
   return replacement;
+}
+
+mlir::Attribute PaddingAttribute(mlir::Builder& builder, const Dims& values) {
+  Require(values.size() % 2 == 0, "the padding must come in pairs");
+  auto type = RankedTensorType::get({std::ssize(values) / 2, 2}, builder.getI64Type());
+  return mlir::DenseIntElementsAttr::get(type, values);
+}
+
+Operation* MakeReduceWindow(Operation* op, const std::vector<Dims>& lists) {
+  Require(lists.size() == kWindowLists.size(), "expected the five lists of a window");
+  mlir::OpBuilder builder(op->getContext());
+  mlir::NamedAttrList attributes;
+  for (const auto& [name, list] : llvm::zip_equal(kWindowLists, lists)) {
+    attributes.set(name, builder.getDenseI64ArrayAttr(list));
+  }
+  attributes.set("padding", PaddingAttribute(builder, lists.back()));
+
+  auto body = std::make_unique<mlir::Region>();
+  mlir::IRMapping mapping;
+  CalledComputation(op).getBody().cloneInto(body.get(), mapping);
+  Operation& terminator = body->front().back();
+  builder.setInsertionPoint(&terminator);
+  builder.create(op->getLoc(), builder.getStringAttr(stablehlo::NameOf(OpKind::kReturn)),
+                 terminator.getOperands());
+  terminator.erase();
+  return MakeStatic(op, OpKind::kReduceWindow, attributes, std::move(body));
+}
+
+// The static form of an op that the code generator knows no dynamic form of, or null.
+Operation* StaticForm(Operation* op, const std::vector<Dims>& lists) {
+  mlir::Builder builder(op->getContext());
+  mlir::NamedAttrList attributes(op->getAttrDictionary());
+  if (stablehlo::KindOf(op) == OpKind::kDynamicGather) {
+    attributes.set("slice_sizes", builder.getDenseI64ArrayAttr(lists[0]));
+    return MakeStatic(op, OpKind::kGather, attributes);
+  }
+  if (stablehlo::KindOf(op) == OpKind::kDynamicConv) {
+    attributes.set("padding", PaddingAttribute(builder, lists[0]));
+    return MakeStatic(op, OpKind::kConvolution, attributes);
+  }
+  if (IsCallOf(op, kDynamicTopK)) {
+    Require(lists[0].size() == 1, "k must be one number");
+    op->getContext()->loadDialect<stablehlo::ChloDialect>();
+    return MakeStatic(
+        op, OpKind::kChloTopK,
+        llvm::ArrayRef(builder.getNamedAttr("k", builder.getI64IntegerAttr(lists[0][0]))));
+  }
+  return IsCallOf(op, kDynamicReduceWindow) ? MakeReduceWindow(op, lists) : nullptr;
 }
 
 Dims SlicedShape(const Sizes& shape, const Dims& starts, const Dims& limits, const Dims& strides) {
@@ -123,27 +192,15 @@ Dims PaddedShape(const Sizes& shape, const Dims& low, const Dims& high, const Di
   return sizes;
 }
 
-// Uses the contents of the size operands of `op`, which it may replace.
-Operation* ApplySizes(Operation* op, const std::vector<Dims>& lists) {
-  mlir::Builder builder(op->getContext());
+void ApplySizes(Operation* op, const std::vector<Dims>& lists) {
   const Sizes shape = ShapeOf(op->getOperand(0));
-  const bool is_static = !mlir::ShapedType::isDynamicShape(shape);
-  const OpKind kind = stablehlo::KindOf(op);
-  if (kind == OpKind::kDynamicGather) {
-    return MakeStatic(op, OpKind::kGather, "slice_sizes", builder.getDenseI64ArrayAttr(lists[0]));
-  }
-  if (kind == OpKind::kDynamicConv) {
-    auto type = RankedTensorType::get(ShapeOf(op->getOperand(2)), builder.getI64Type());
-    return MakeStatic(op, OpKind::kConvolution, "padding",
-                      mlir::DenseIntElementsAttr::get(type, lists[0]));
-  }
   if (lists.size() == 1) {
     SetSizes(op->getResult(0), lists[0]);
-  } else if (is_static) {
-    const auto shape_of_result = kind == OpKind::kDynamicPad ? PaddedShape : SlicedShape;
-    SetSizes(op->getResult(0), shape_of_result(shape, lists[0], lists[1], lists[2]));
+  } else if (!mlir::ShapedType::isDynamicShape(shape)) {
+    const bool pads = stablehlo::KindOf(op) == OpKind::kDynamicPad;
+    SetSizes(op->getResult(0),
+             (pads ? PaddedShape : SlicedShape)(shape, lists[0], lists[1], lists[2]));
   }
-  return op;
 }
 
 class Refiner {
@@ -229,7 +286,19 @@ class Refiner {
   void VisitOp(Operation* op) {
     const auto sizes = ContentsOf(SizeOperands(op));
     if (sizes && !sizes->empty()) {
-      AtSiteOf(op, [&] { op = ApplySizes(op, Materialize(op, *sizes)); });
+      Operation* replacement = nullptr;
+      AtSiteOf(op, [&] {
+        const std::vector<Dims> lists = Materialize(op, *sizes);
+        replacement = StaticForm(op, lists);
+        if (replacement == nullptr) {
+          ApplySizes(op, lists);
+        } else {
+          Require(mlir::succeeded(stablehlo::VerifyOp(replacement)), "its sizes are not valid");
+        }
+      });
+      if (replacement != nullptr) {
+        std::exchange(op, replacement)->erase();
+      }
     }
     AtSiteOf(op, [&] {
       const auto shapes =
@@ -267,6 +336,7 @@ class Refiner {
 bool NeedsRefining(Operation* op) {
   const OpKind kind = stablehlo::KindOf(op);
   return kind == OpKind::kDynamicConv || kind == OpKind::kDynamicGather ||
+         IsCallOf(op, kDynamicReduceWindow) || IsCallOf(op, kDynamicTopK) ||
          llvm::any_of(op->getResultTypes(), IsOpen) || !llvm::all_of(SizeOperands(op), IsLiteral);
 }
 

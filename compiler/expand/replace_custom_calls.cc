@@ -4,7 +4,9 @@
 
 #include <vector>
 
+#include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/expand/decompositions.h"
+#include "compiler/expand/factorizations.h"
 #include "compiler/expand/rewriter.h"
 #include "compiler/expand/steps.h"
 
@@ -51,13 +53,8 @@ Arrays TopK(Original& op) {
 // The exact answer is a valid approximation. The operands are values, indices and two initial ones.
 Arrays ApproximateTopK(Original& op) {
   const int64_t axis = IntegerParameter(op, "reduction_dim");
-  const auto callees = op.Get<mlir::ArrayAttr>("called_computations");
-  auto name = callees && callees.size() == 1 ? llvm::dyn_cast<mlir::FlatSymbolRefAttr>(callees[0])
-                                             : nullptr;
-  auto comparator =
-      name ? mlir::SymbolTable::lookupNearestSymbolFrom<mlir::func::FuncOp>(op, name) : nullptr;
-  Require(comparator && comparator.getBody().hasOneBlock() && comparator.getNumArguments() == 4 &&
-              comparator.getNumResults() == 1,
+  mlir::func::FuncOp comparator = CalledComputation(op);
+  Require(comparator.getNumArguments() == 4 && comparator.getNumResults() == 1,
           "expected a function that compares two values and their indices");
   Arrays best = hlo::Sort({op.input(0), op.input(1)}, axis, [&](const Arrays& a, const Arrays& b) {
     const Arrays arguments = {a[0], b[0], a[1], b[1]};
@@ -103,6 +100,19 @@ Arrays LapackTriangularSolve(Original& op) {
   return {hlo::TriangularSolve(op.input(0), b, options)};
 }
 
+// Pivots count from 1, and the last result is the first step, if any, that found only zeros.
+Arrays LapackLu(Original& op) {
+  const LuFactors lu = FactorLu(op.input());
+  return {lu.factors, lu.pivots + 1, lu.first_singular_step + 1};
+}
+
+Arrays LapackQr(Original& op) {
+  const Reflections qr = FactorQr(op.input());
+  return {qr.vectors, qr.scales};
+}
+
+Arrays LapackOrthogonal(Original& op) { return {MultiplyOut({op.input(0), op.input(1)})}; }
+
 struct ForeignCall {
   llvm::StringLiteral target;  // "?" stands for LAPACK's letter of the dtype.
   size_t min_operands;
@@ -124,6 +134,10 @@ constexpr ForeignCall kForeignCalls[] = {
     {"ApproxTopK", 2, 2, ApproximateTopK},
     {"shape_assertion", 1, 0, ShapeAssertion},
     {"lapack_?potrf_ffi", 1, 2, LapackCholesky},
+    {"lapack_?getrf_ffi", 1, 3, LapackLu},
+    {"lapack_?geqrf_ffi", 1, 2, LapackQr},
+    {"lapack_?orgqr_ffi", 2, 1, LapackOrthogonal},
+    {"lapack_?ungqr_ffi", 2, 1, LapackOrthogonal},
     {"lapack_?trsm_ffi", 2, 1, LapackTriangularSolve},
 };
 
@@ -152,6 +166,9 @@ void ReplaceCustomCalls(mlir::func::FuncOp function) {
       calls.push_back(op);
     }
   });
+  if (!calls.empty()) {
+    function.getContext()->loadDialect<stablehlo::ChloDialect>();
+  }
   Rewriter rewriter(function);
   for (mlir::Operation* op : calls) {
     const ForeignCall& call = *FindForeignCall(op);

@@ -54,6 +54,16 @@ void UpdateSignature(mlir::func::FuncOp function) {
                                                    block.back().getOperandTypes()));
 }
 
+mlir::func::FuncOp CalledComputation(mlir::Operation* call) {
+  const auto names = call->getAttrOfType<mlir::ArrayAttr>("called_computations");
+  Require(names && names.size() == 1 && llvm::isa<mlir::SymbolRefAttr>(names[0]),
+          "expected one called computation");
+  auto function = mlir::SymbolTable::lookupNearestSymbolFrom<mlir::func::FuncOp>(
+      call, llvm::cast<mlir::SymbolRefAttr>(names[0]));
+  Require(function && function.getBody().hasOneBlock(), "the called computation is no function");
+  return function;
+}
+
 Rewriter::Rewriter(mlir::func::FuncOp function) {
   if (auto hints = function->getAttrOfType<mlir::DenseI64ArrayAttr>(kHintsAttribute)) {
     for (const int64_t hint : hints.asArrayRef()) {

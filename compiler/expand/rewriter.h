@@ -24,6 +24,9 @@ void AtSiteOf(mlir::Operation* op, llvm::function_ref<void()> body);
 // Makes the type of `function` say what its block takes and returns.
 void UpdateSignature(mlir::func::FuncOp function);
 
+// The one function that a custom call names in its called_computations. Throws Failure if none.
+mlir::func::FuncOp CalledComputation(mlir::Operation* call);
+
 // The op to replace, as a recipe sees it.
 struct Original : stablehlo::OpView {
   Original(mlir::Operation* op, hlo::Emitter& emitter, hlo::Arrays operands,

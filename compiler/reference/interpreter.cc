@@ -291,6 +291,9 @@ Tensors Interpreter::Dispatch(Call& call) {
   if (const auto expectation = stablehlo::ExpectationOf(call)) {
     return Expect(call, *expectation);
   }
+  if (stablehlo::IsAnnotation(call)) {
+    return std::move(call.operands);
+  }
   if (llvm::isa<mlir::func::CallOp>(call.getOperation())) {
     return CallSymbol(call, "callee");
   }
@@ -372,10 +375,7 @@ Tensors Interpreter::CustomCall(Call& call) {
     }
     return {Tensor::Vector(*values)};
   }
-  if (!stablehlo::IsAnnotation(call)) {
-    Unsupported("this custom call is not supported");
-  }
-  return std::move(call.operands);
+  Unsupported("this custom call is not supported");
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <numbers>
+#include <vector>
 
 #include "compiler/reference/kernels.h"
 #include "compiler/reference/number.h"
@@ -55,12 +57,21 @@ std::array<uint32_t, 4> Philox(uint64_t key, uint64_t low, uint64_t high) {
   return x;
 }
 
-// Each generator gives `count` halves of words, or a few more, and advances the state.
-std::vector<uint32_t> ThreeFryHalves(std::span<uint64_t> state, int64_t count) {
-  std::vector<uint32_t> halves;
-  while (std::ssize(halves) < count) {
+// Each generator gives an array of `shape`, perhaps followed by more, and advances the state.
+std::vector<uint32_t> ThreeFryHalves(std::span<uint64_t> state, const Dims& shape, int64_t axis) {
+  Dims pairs = shape;
+  pairs[axis] = (shape[axis] + 1) / 2;
+  const Dims strides = Box::Of(shape).strides;
+  std::vector<uint32_t> halves(ElementCount(shape));
+  Box firsts = {pairs, strides};
+  firsts.strides[axis] *= 2;
+  Cursor pair(firsts);
+  for (int64_t i = 0; i < pair.count(); ++i, pair.Next()) {
     const uint64_t word = ThreeFry(state[0], state[1]++);
-    halves.insert(halves.end(), {Low(word), High(word)});
+    halves[pair.offset()] = Low(word);
+    if (2 * pair.index()[axis] + 1 < shape[axis]) {
+      halves[pair.offset() + strides[axis]] = High(word);
+    }
   }
   return halves;
 }
@@ -101,8 +112,12 @@ Tensors kernels::RngBitGenerator(Call& call) {
   Tensor bits = Tensor::Uninitialized(call.dtype(1), call.shape(1));
   const size_t bytes = SizeOf(bits.dtype());
   const int64_t halves_each = bytes == sizeof(uint64_t) ? 2 : 1;
-  const std::vector<uint32_t> halves = (is_three_fry ? ThreeFryHalves : PhiloxHalves)(
-      state.mutable_values<uint64_t>(), bits.size() * halves_each);
+  const Dims shape =
+      halves_each == 2 || bits.rank() == 0 ? Dims{bits.size() * halves_each} : bits.shape();
+  const std::span<uint64_t> words_of_state = state.mutable_values<uint64_t>();
+  const std::vector<uint32_t> halves =
+      is_three_fry ? ThreeFryHalves(words_of_state, shape, stablehlo::ThreeFryPairingAxis(shape))
+                   : PhiloxHalves(words_of_state, ElementCount(shape));
   for (int64_t i = 0; i < bits.size(); ++i) {
     std::memcpy(bits.mutable_data() + i * bytes, &halves[i * halves_each], bytes);
   }

@@ -198,6 +198,7 @@ const AttributeType kGatherNumbers = {"a #stablehlo.gather", Is<GatherDimensionN
 const AttributeType kScatterNumbers = {"a #stablehlo.scatter", Is<ScatterDimensionNumbersAttr>};
 const AttributeType kDotNumbers = {"a #stablehlo.dot", Is<DotDimensionNumbersAttr>};
 const AttributeType kConvNumbers = {"a #stablehlo.conv", Is<ConvDimensionNumbersAttr>};
+const AttributeType kShardy = {"an attribute of sdy", Is<mlir::OpaqueAttr>};
 
 mlir::FailureOr<llvm::SmallVector<int64_t>> ParseDimensions(AsmParser& parser) {
   llvm::SmallVector<int64_t> dimensions;

@@ -17,7 +17,7 @@ extern const AttributeType kI32, kI64, kU64, kReal, kFlag, kUnit, kString, kSymb
 extern const AttributeType kIntegers, kFlags, kMatrix, kElements, kList, kDictionary, kAnything;
 extern const AttributeType kDirection, kCompareType, kFftType, kRngAlgorithm, kRngDistribution;
 extern const AttributeType kTransposeKind, kPrecisions, kDotAlgorithm, kAccuracy, kChannel;
-extern const AttributeType kGatherNumbers, kScatterNumbers, kDotNumbers, kConvNumbers;
+extern const AttributeType kGatherNumbers, kScatterNumbers, kDotNumbers, kConvNumbers, kShardy;
 
 // `[1, 2, 3]`
 mlir::FailureOr<llvm::SmallVector<int64_t>> ParseDimensions(mlir::AsmParser& parser);

@@ -17,6 +17,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/OpDefinition.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -25,6 +26,7 @@
 MLIR_DEFINE_EXPLICIT_TYPE_ID(weir::stablehlo::StablehloDialect)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(weir::stablehlo::ChloDialect)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(weir::stablehlo::CheckDialect)
+MLIR_DEFINE_EXPLICIT_TYPE_ID(weir::stablehlo::ShardyDialect)
 
 namespace weir::stablehlo {
 namespace {
@@ -49,7 +51,7 @@ bool HasSideEffect(Operation* op) {
                             kind != OpKind::kCreateToken && kind != OpKind::kPartitionId &&
                             kind != OpKind::kReplicaId;
   return communicates || kind == OpKind::kRng || kind == OpKind::kComposite ||
-         llvm::isa<CheckDialect>(op->getDialect());
+         kind == OpKind::kSdyMesh || llvm::isa<CheckDialect>(op->getDialect());
 }
 
 // Any op of the table, as the op interfaces see it.
@@ -290,9 +292,20 @@ CheckDialect::CheckDialect(mlir::MLIRContext* context)
   RegisterOps(*this);
 }
 
+ShardyDialect::ShardyDialect(mlir::MLIRContext* context)
+    : Dialect(getDialectNamespace(), context, TypeID::get<ShardyDialect>()) {
+  RegisterOps(*this);
+}
+
+Attribute ShardyDialect::parseAttribute(mlir::DialectAsmParser& parser, mlir::Type /*type*/) const {
+  mlir::Builder builder(getContext());
+  return mlir::OpaqueAttr::get(builder.getStringAttr(getNamespace()), parser.getFullSymbolSpec(),
+                               builder.getNoneType());
+}
+
 void RegisterDialects(mlir::DialectRegistry& registry) {
-  registry.insert<StablehloDialect, ChloDialect, CheckDialect, mlir::func::FuncDialect,
-                  mlir::quant::QuantDialect>();
+  registry.insert<StablehloDialect, ChloDialect, CheckDialect, ShardyDialect,
+                  mlir::func::FuncDialect, mlir::quant::QuantDialect>();
 }
 
 }  // namespace weir::stablehlo

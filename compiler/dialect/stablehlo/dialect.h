@@ -1,5 +1,6 @@
-// The stablehlo dialect, and the two that come with it: chlo, whose ops stand for small StableHLO
-// programs, and check, whose ops let a program test its own results.
+// The stablehlo dialect, and those that come with it: chlo, whose ops stand for small StableHLO
+// programs; check, whose ops let a program test its own results; and as much of Shardy's sdy as it
+// takes to read what JAX exports for one device.
 
 #ifndef WEIR_COMPILER_DIALECT_STABLEHLO_DIALECT_H_
 #define WEIR_COMPILER_DIALECT_STABLEHLO_DIALECT_H_
@@ -39,7 +40,17 @@ class CheckDialect : public mlir::Dialect {
   static constexpr llvm::StringLiteral getDialectNamespace() { return "check"; }
 };
 
-// Adds the three dialects, and func, to `registry`.
+// Its attributes are kept as text.
+class ShardyDialect : public mlir::Dialect {
+ public:
+  explicit ShardyDialect(mlir::MLIRContext* context);
+
+  static constexpr llvm::StringLiteral getDialectNamespace() { return "sdy"; }
+
+  mlir::Attribute parseAttribute(mlir::DialectAsmParser& parser, mlir::Type type) const override;
+};
+
+// Adds these dialects, with func and quant, to `registry`.
 void RegisterDialects(mlir::DialectRegistry& registry);
 
 }  // namespace weir::stablehlo
@@ -47,5 +58,6 @@ void RegisterDialects(mlir::DialectRegistry& registry);
 MLIR_DECLARE_EXPLICIT_TYPE_ID(weir::stablehlo::StablehloDialect)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(weir::stablehlo::ChloDialect)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(weir::stablehlo::CheckDialect)
+MLIR_DECLARE_EXPLICIT_TYPE_ID(weir::stablehlo::ShardyDialect)
 
 #endif  // WEIR_COMPILER_DIALECT_STABLEHLO_DIALECT_H_

@@ -6,6 +6,7 @@
 #include "compiler/dialect/stablehlo/ops.h"
 #include "compiler/dialect/stablehlo/rules.h"
 #include "llvm/ADT/STLExtras.h"
+#include "mlir/Dialect/Quant/IR/QuantTypes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "runtime/core/status.h"
 
@@ -25,6 +26,9 @@ Sizes MergeUnlessScalar(const Sizes& shape, const Sizes& other) {
 }
 
 int64_t BitWidth(mlir::Type element) {
+  if (auto quantized = llvm::dyn_cast<mlir::quant::QuantizedType>(element)) {
+    return quantized.getStorageTypeIntegralWidth();
+  }
   const mlir::Type part = RealPartOf(element);
   Require(part.isIntOrFloat(), "needs element types of known width");
   return static_cast<int64_t>(part.getIntOrFloatBitWidth()) * (part == element ? 1 : 2);

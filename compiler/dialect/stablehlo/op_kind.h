@@ -1,4 +1,4 @@
-// Names every op of the stablehlo, chlo and check dialects, so that code can switch on an op.
+// Names every op of the dialects in dialect.h, so that code can switch on an op.
 
 #ifndef WEIR_COMPILER_DIALECT_STABLEHLO_OP_KIND_H_
 #define WEIR_COMPILER_DIALECT_STABLEHLO_OP_KIND_H_
@@ -177,6 +177,10 @@ enum class OpKind : std::uint8_t {
   kCheckExpectClose,
   kCheckExpectEq,
   kCheckExpectEqConst,
+
+  // The sdy dialect.
+  kSdyMesh,
+  kSdyShardingConstraint,
 
   // An op of another dialect.
   kOther,

@@ -664,6 +664,21 @@ constexpr OpSpec kOps[] = {
      &syntax::kExpectConstant,
      {Needs("value", kElements)}},
 
+    // The sdy dialect.
+    {OpKind::kSdyMesh,
+     "sdy.mesh",
+     0,
+     kAnyTensor,
+     rules::Identity,
+     &syntax::kMesh,
+     {Needs("sym_name", kString), Needs("mesh", kShardy)}},
+    {OpKind::kSdyShardingConstraint,
+     "sdy.sharding_constraint",
+     1,
+     kAnyTensor,
+     rules::SameType,
+     &syntax::kShardingConstraint,
+     {Needs("sharding", kShardy)}},
 };
 
 constexpr bool FollowsOpKind() {

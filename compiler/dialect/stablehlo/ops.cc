@@ -73,12 +73,20 @@ bool IsSolitaryCollective(mlir::Operation* op) {
 }
 
 bool IsAnnotation(mlir::Operation* op) {
+  if (KindOf(op) == OpKind::kSdyShardingConstraint) {
+    return true;
+  }
   auto call = llvm::dyn_cast<CustomCallOp>(op);
   return call && op->getOperandTypes() == op->getResultTypes() &&
          llvm::is_contained<llvm::StringRef>(
              {"Sharding", "LayoutConstraint", "annotate_device_placement",
               "xla.sdy.FuncResultSharding"},
              call.call_target_name());
+}
+
+int64_t ThreeFryPairingAxis(llvm::ArrayRef<int64_t> shape) {
+  const auto* even = llvm::find_if(shape, [](int64_t size) { return size % 2 == 0; });
+  return (even != shape.end() ? even : llvm::max_element(shape)) - shape.begin();
 }
 
 llvm::ArrayRef<int64_t> OpView::Integers(llvm::StringRef name) {

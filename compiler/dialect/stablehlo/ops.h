@@ -46,9 +46,12 @@ OpKind SoleOpOf(mlir::Region& body);
 // its results are then its first operands, converted to the results' types.
 bool IsSolitaryCollective(mlir::Operation* op);
 
-// Whether `op` is a custom call that returns its operands and only carries a hint, such as
-// Sharding.
+// Whether `op` returns its operands and only carries a hint, as the custom call Sharding does.
 bool IsAnnotation(mlir::Operation* op);
+
+// Threefry gives two 32-bit numbers for each counter. The dimension of an rng_bit_generator's
+// output along which XLA makes them neighbours: the first even one, or else the longest.
+int64_t ThreeFryPairingAxis(llvm::ArrayRef<int64_t> shape);
 
 // What all views share.
 class OpView : public mlir::OpState {

@@ -74,6 +74,9 @@ extern const Syntax kCompare, kComposite, kConstant, kConvolution, kCustomCall, 
 extern const Syntax kExpectConstant, kGetTupleElement, kOptimizationBarrier, kReturn;
 extern const Syntax kReducePrecision, kSlice, kTopK;
 
+// shardy_syntax.cc
+extern const Syntax kMesh, kShardingConstraint;
+
 // region_syntax.cc
 extern const Syntax kReduce, kWhile;
 

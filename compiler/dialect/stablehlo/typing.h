@@ -27,7 +27,7 @@ int64_t PaddedSize(int64_t size, int64_t dilation, int64_t low, int64_t high);
 // How many positions `window` takes in a dimension of `size`.
 int64_t WindowCount(int64_t size, const WindowDimension& window);
 
-// Whether `op`, of one of the three dialects, is well formed. If not, emits a diagnostic.
+// Whether `op`, which has an OpKind, is well formed. If not, emits a diagnostic.
 mlir::LogicalResult VerifyOp(mlir::Operation* op);
 
 }  // namespace weir::stablehlo
