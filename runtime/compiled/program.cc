@@ -16,7 +16,7 @@ void VisitFields(Record& x, Visit visit) {
   } else if constexpr (std::is_same_v<Type, Program::Buffer>) {
     visit(x.space, x.index, x.bytes, x.first_use, x.last_use);
   } else if constexpr (std::is_same_v<Type, Program::Call>) {
-    visit(x.kernel, x.buffers, x.stride);
+    visit(x.kernel, x.buffers, x.offsets, x.stride);
   } else if constexpr (std::is_same_v<Type, Program::Instruction>) {
     visit(x.opcode, x.count, x.calls, x.buffers, x.layout, x.targets, x.text, x.flops, x.bytes,
           x.label, x.nodes);

@@ -44,7 +44,9 @@ struct CompiledProgram {
 
   struct Call {
     int kernel;
+    // Each operand is a buffer's address plus an offset in bytes.
     std::vector<int> buffers;
+    Extents offsets;
     // How many of the kernel's tasks make one task of the instruction.
     Extent stride = 1;
   };

@@ -59,7 +59,8 @@ void Workspace::Bind(std::span<const Tensor> arguments, std::vector<Tensor>& res
   }
   for (int thread = 0; thread < threads; ++thread) {
     for (size_t operand : callers_operands_) {
-      operands_[thread * operand_buffers_.size() + operand] = addresses_[operand_buffers_[operand]];
+      operands_[thread * operand_buffers_.size() + operand] =
+          addresses_[operand_buffers_[operand]] + operand_offsets_[operand];
     }
   }
 }
@@ -111,12 +112,21 @@ void Workspace::PlaceBuffers(int threads) {
                          : arena_.get() + plan.offsets[id];
   }
 
-  threads_ = threads;
+  operand_offsets_.clear();
+  for (const CompiledProgram::Instruction& instruction : program_.instructions) {
+    for (const CompiledProgram::Call& call : instruction.calls) {
+      for (const Extent& offset : call.offsets)
+        operand_offsets_.push_back(offset.Evaluate(symbols_));
+    }
+  }
   operands_.clear();
   for (int thread = 0; thread < threads; ++thread) {
-    for (int id : operand_buffers_)
-      operands_.push_back(addresses_[id] + thread * thread_strides[id]);
+    for (size_t operand = 0; operand < operand_buffers_.size(); ++operand) {
+      const int id = operand_buffers_[operand];
+      operands_.push_back(addresses_[id] + thread * thread_strides[id] + operand_offsets_[operand]);
+    }
   }
+  threads_ = threads;
 }
 
 }  // namespace weir

@@ -46,6 +46,7 @@ class Workspace {
 
   // Every call's operands in one list: as buffers, and as addresses once per thread.
   std::vector<int> operand_buffers_;
+  std::vector<int64_t> operand_offsets_;
   std::vector<std::byte*> operands_;
   std::vector<size_t> first_call_;
   std::vector<size_t> first_operand_;

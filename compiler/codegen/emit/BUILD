@@ -44,3 +44,76 @@ weir_cc_test(
         "//runtime/core:float16",
     ],
 )
+
+weir_cc_library(
+    name = "function_builder",
+    pch = "emitter",
+    deps = [
+        "//compiler/codegen/target",
+        "//runtime/core:extent",
+        "//runtime/core:memory",
+    ],
+)
+
+weir_cc_library(
+    name = "body_emitter",
+    pch = "emitter",
+    deps = [
+        ":function_builder",
+        ":scalar_emitter",
+        "//compiler/codegen/graph:kernel",
+    ],
+)
+
+weir_cc_library(
+    name = "loop_nest",
+    pch = "emitter",
+    deps = [":body_emitter"],
+)
+
+weir_cc_library(
+    name = "reduction",
+    pch = "emitter",
+    deps = [
+        ":function_builder",
+        ":loop_nest",
+        "//compiler/codegen/graph:kernel",
+    ],
+)
+
+weir_cc_library(
+    name = "tile_transform",
+    pch = "emitter",
+    deps = [
+        ":function_builder",
+        ":loop_nest",
+        ":scalar_emitter",
+        "//compiler/codegen/graph:kernel",
+    ],
+)
+
+weir_cc_library(
+    name = "contraction",
+    pch = "emitter",
+    deps = [
+        ":body_emitter",
+        ":function_builder",
+        "//compiler/codegen/graph:kernel",
+        "//compiler/codegen/schedule",
+        "//compiler/codegen/schedule:contraction_tiles",
+        "//runtime/core:memory",
+    ],
+)
+
+weir_cc_library(
+    name = "kernel_emitter",
+    pch = "emitter",
+    deps = [
+        ":contraction",
+        ":loop_nest",
+        ":reduction",
+        ":tile_transform",
+        "//compiler/codegen/graph:kernel",
+        "//compiler/codegen/target",
+    ],
+)

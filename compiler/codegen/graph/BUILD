@@ -3,3 +3,51 @@ load("//tools/build:defs.bzl", "weir_cc_library")
 package(default_visibility = ["//compiler/codegen:__subpackages__"])
 
 weir_cc_library(name = "scalar_op")
+
+weir_cc_library(
+    name = "view",
+    deps = [
+        "//runtime/core:dtype",
+        "//runtime/core:extent",
+        "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_library(
+    name = "body",
+    deps = [
+        ":scalar_op",
+        ":view",
+    ],
+)
+
+weir_cc_library(
+    name = "kernel",
+    srcs = [
+        "kernel.cc",
+        "kernel_text.cc",
+    ],
+    deps = [
+        ":body",
+        "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_library(
+    name = "graph",
+    deps = [
+        ":kernel",
+        "//runtime/compiled:program",
+    ],
+)
+
+weir_cc_library(
+    name = "constant_view",
+    hot = True,
+    deps = [":graph"],
+)
+
+weir_cc_library(
+    name = "winograd",
+    deps = [":kernel"],
+)

@@ -1,0 +1,36 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//compiler/codegen:__subpackages__"])
+
+weir_cc_library(
+    name = "builder",
+    deps = [
+        "//compiler/codegen/graph",
+        "//compiler/codegen/graph:constant_view",
+        "//compiler/codegen/target",
+    ],
+)
+
+weir_cc_library(
+    name = "reductions",
+    deps = [":builder"],
+)
+
+weir_cc_library(
+    name = "contractions",
+    deps = [
+        ":builder",
+        ":reductions",
+        "//compiler/codegen/schedule:winograd_choice",
+    ],
+)
+
+weir_cc_library(
+    name = "indexing",
+    deps = [":builder"],
+)
+
+weir_cc_library(
+    name = "control_flow",
+    deps = [":builder"],
+)

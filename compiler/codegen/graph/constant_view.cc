@@ -1,0 +1,53 @@
+#include "compiler/codegen/graph/constant_view.h"
+
+#include <cstring>
+
+namespace weir::codegen {
+namespace {
+
+void CopyElements(const Tensor& from, const View& source, Tensor& to, const View& target, int axis,
+                  int64_t from_offset, int64_t to_offset) {
+  const int size = SizeOf(from.dtype());
+  if (axis == source.rank()) {
+    std::memcpy(to.mutable_data() + to_offset * size, from.data() + from_offset * size, size);
+    return;
+  }
+  for (int64_t i = 0; i < source.shape[axis].constant(); ++i) {
+    CopyElements(from, source, to, target, axis + 1,
+                 from_offset + i * source.access.strides[axis].constant(),
+                 to_offset + i * target.access.strides[axis].constant());
+  }
+}
+
+void CopyElements(const Graph& graph, const View& source, Tensor& to, const View& target) {
+  CopyElements(graph.buffers[source.access.buffer].constant, source, to, target, 0,
+               source.access.offset.constant(), target.access.offset.constant());
+}
+
+}  // namespace
+
+std::vector<int64_t> ElementOffsets(const Extents& shape, const Extents& strides) {
+  std::vector<int64_t> offsets = {0};
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    std::vector<int64_t> finer;
+    for (int64_t offset : offsets) {
+      for (int64_t i = 0; i < shape[axis].constant(); ++i) {
+        finer.push_back(offset + i * strides[axis].constant());
+      }
+    }
+    offsets = std::move(finer);
+  }
+  return offsets;
+}
+
+void CopyConstant(Graph& graph, const View& source, const View& target) {
+  CopyElements(graph, source, graph.buffers[target.access.buffer].constant, target);
+}
+
+Tensor ReadConstant(const Graph& graph, const View& view) {
+  Tensor tensor = Tensor::Uninitialized(view.dtype(), Evaluate(view.shape, {}));
+  CopyElements(graph, view, tensor, {{.strides = RowMajorStrides(view.shape)}});
+  return tensor;
+}
+
+}  // namespace weir::codegen

@@ -1,0 +1,21 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//compiler/codegen:__subpackages__"])
+
+weir_cc_library(
+    name = "packing",
+    hot = True,
+    deps = [
+        "//compiler/codegen/graph:kernel",
+        "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_library(
+    name = "packer",
+    deps = [
+        ":packing",
+        "//compiler/codegen/graph",
+        "//runtime/core:memory",
+    ],
+)

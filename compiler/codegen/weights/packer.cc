@@ -1,0 +1,88 @@
+#include "compiler/codegen/weights/packer.h"
+
+#include <algorithm>
+
+#include "runtime/core/memory.h"
+
+namespace weir::codegen {
+namespace {
+
+constexpr int64_t kElementsPerPiece = int64_t{1} << 20;
+
+int64_t BytesOf(const Packing& packing) {
+  return CeilDiv(packing.size() * SizeOf(packing.source.dtype()), kCacheLineBytes).constant() *
+         kCacheLineBytes;
+}
+
+}  // namespace
+
+std::shared_ptr<std::byte> WeightPool::Find(const std::string& identity) {
+  const std::scoped_lock lock(mutex_);
+  auto found = entries_.find(identity);
+  return found == entries_.end() ? nullptr : found->second.packed.lock();
+}
+
+void WeightPool::Insert(const std::string& identity, const Tensor& source,
+                        const std::shared_ptr<std::byte>& packed) {
+  const std::scoped_lock lock(mutex_);
+  // Sweeping as the pool doubles keeps insertion cheap.
+  if (std::has_single_bit(entries_.size())) {
+    std::erase_if(entries_, [](const auto& entry) { return entry.second.packed.expired(); });
+  }
+  entries_[identity] = {source, packed};
+}
+
+void WeightPacker::Attach(Packing packing, std::span<const int64_t> batch_axes, Kernel& kernel) {
+  Access& access = kernel.rhs();
+  access.offset = 0;
+  access.strides.assign(kernel.rank(), 0);
+  auto lay_out = [&](std::span<const int64_t> axes, Extent stride) {
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+      access.strides[*axis] = std::exchange(stride, stride * kernel.axes[*axis].size);
+    }
+  };
+  lay_out(batch_axes, packing.matrix_size());
+  lay_out(AxesWithRole(kernel, Role::kReduce), packing.panel_width);
+  lay_out(AxesWithRole(kernel, Role::kColumn), 1);
+  kernel.panel_width = packing.panel_width;
+  kernel.panel_stride = packing.panel_size();
+  kernel.column_scales = {};
+
+  auto [entry, is_new] = buffers_.try_emplace(IdentityOf(packing));
+  if (is_new) {
+    entry->second = graph_.AddBuffer({Space::kConstant, access.dtype, packing.size()});
+    jobs_.push_back({std::move(packing), entry->first, entry->second, pool_.Find(entry->first)});
+  }
+  access.buffer = entry->second;
+}
+
+std::vector<std::function<void()>> WeightPacker::Allocate() {
+  int64_t bytes = 0;
+  for (const Job& job : jobs_) bytes += job.packed ? 0 : BytesOf(job.packing);
+  const std::shared_ptr<std::byte> block = bytes > 0 ? AllocatePages(bytes) : nullptr;
+
+  std::vector<std::function<void()>> work;
+  std::byte* next = block.get();
+  for (Job& job : jobs_) {
+    const Packing& packing = job.packing;
+    if (!job.packed) {
+      job.packed = {block, next};
+      const int64_t rows = std::ssize(packing.rows);
+      const int64_t step = std::max<int64_t>(1, kElementsPerPiece / (packing.size() / rows));
+      for (int64_t row = 0; row < rows; row += step) {
+        work.emplace_back(
+            [=, &packing] { PackRows(packing, row, std::min(rows, row + step), next); });
+      }
+      next += BytesOf(packing);
+    }
+    graph_.buffers[job.buffer].constant =
+        Tensor::View(packing.source.dtype(), {packing.size()}, job.packed.get(), job.packed);
+  }
+  return work;
+}
+
+void WeightPacker::Publish() {
+  for (const Job& job : jobs_) pool_.Insert(job.identity, job.packing.source, job.packed);
+}
+
+}  // namespace weir::codegen

@@ -1,0 +1,112 @@
+#include "compiler/codegen/weights/packing.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace weir::codegen {
+namespace {
+
+template <typename T>
+void ReadRow(const Packing& packing, int64_t matrix, int64_t row, T* values) {
+  const T* source = packing.source.values<T>().data() + packing.offset + packing.matrices[matrix] +
+                    packing.rows[row];
+  if (packing.column_stride == 1) {
+    std::copy_n(source, packing.columns, values);
+  } else {
+    for (int64_t i = 0; i < packing.columns; ++i) values[i] = source[i * packing.column_stride];
+  }
+  if (packing.column_scales.valid()) {
+    const float* scales = packing.column_scales.values<float>().data();
+    for (int64_t i = 0; i < packing.columns; ++i) values[i] *= scales[i];
+  }
+}
+
+template <typename T>
+void WriteRow(const Packing& packing, int64_t matrix, int64_t row, const T* values,
+              std::byte* packed) {
+  T* target =
+      reinterpret_cast<T*>(packed) + matrix * packing.matrix_size() + row * packing.panel_width;
+  for (int64_t first = 0; first < packing.columns; first += packing.panel_width) {
+    std::copy_n(values + first, std::min<int64_t>(packing.panel_width, packing.columns - first),
+                target);
+    target += packing.panel_size();
+  }
+}
+
+template <typename T>
+void PackPlainRows(const Packing& packing, int64_t begin, int64_t end, std::byte* packed) {
+  std::vector<T> values(packing.columns);
+  for (int64_t matrix = 0; matrix < std::ssize(packing.matrices); ++matrix) {
+    for (int64_t row = begin; row < end; ++row) {
+      ReadRow(packing, matrix, row, values.data());
+      WriteRow(packing, matrix, row, values.data(), packed);
+    }
+  }
+}
+
+// `sum` becomes the combination of the consecutive vectors at `terms`, which have its length.
+void Combine(std::span<const double> factors, const float* terms, std::span<float> sum) {
+  std::ranges::fill(sum, 0.0F);
+  for (double wide : factors) {
+    if (const auto factor = static_cast<float>(wide); factor != 0) {
+      for (size_t i = 0; i < sum.size(); ++i) sum[i] += factor * terms[i];
+    }
+    terms += sum.size();
+  }
+}
+
+void PackTransformedRows(const Packing& packing, int64_t begin, int64_t end, std::byte* packed) {
+  const auto& [vertical, horizontal] = packing.transforms;
+  std::vector<float> taps(packing.matrices.size() * packing.columns);
+  std::vector<float> half_done(horizontal[0].size() * packing.columns);
+  std::vector<float> done(packing.columns);
+  for (int64_t row = begin; row < end; ++row) {
+    for (int64_t tap = 0; tap < std::ssize(packing.matrices); ++tap) {
+      ReadRow(packing, tap, row, &taps[tap * packing.columns]);
+    }
+    int64_t point = 0;
+    for (const std::vector<double>& y_factors : vertical) {
+      Combine(y_factors, taps.data(), half_done);
+      for (const std::vector<double>& x_factors : horizontal) {
+        Combine(x_factors, half_done.data(), done);
+        WriteRow(packing, point++, row, done.data(), packed);
+      }
+    }
+  }
+}
+
+template <typename T>
+void AppendBytes(std::string& text, std::span<const T> values) {
+  text += StrCat(values.size(), ':');
+  text.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+}  // namespace
+
+int64_t Packing::size() const {
+  const size_t points = transforms[0].size() * transforms[1].size();
+  return static_cast<int64_t>(points > 0 ? points : matrices.size()) * matrix_size();
+}
+
+std::string IdentityOf(const Packing& packing) {
+  std::string identity = StrCat(
+      reinterpret_cast<uintptr_t>(packing.source.data()), ' ', packing.source.dtype(), ' ',
+      packing.offset, ' ', packing.columns, ' ', packing.column_stride, ' ', packing.panel_width,
+      ' ', packing.transforms[0].size(), ' ', packing.transforms[1].size(), ' ');
+  AppendBytes<int64_t>(identity, packing.matrices);
+  AppendBytes<int64_t>(identity, packing.rows);
+  if (packing.column_scales.valid()) AppendBytes(identity, packing.column_scales.values<float>());
+  return identity;
+}
+
+void PackRows(const Packing& packing, int64_t begin, int64_t end, std::byte* packed) {
+  if (!packing.transforms[0].empty()) {
+    PackTransformedRows(packing, begin, end, packed);
+  } else if (packing.source.dtype() == DType::kFloat32) {
+    PackPlainRows<float>(packing, begin, end, packed);
+  } else {
+    PackPlainRows<double>(packing, begin, end, packed);
+  }
+}
+
+}  // namespace weir::codegen

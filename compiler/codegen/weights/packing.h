@@ -1,0 +1,46 @@
+// Rewrites weights in the order in which a contraction reads them.
+
+#ifndef WEIR_COMPILER_CODEGEN_WEIGHTS_PACKING_H_
+#define WEIR_COMPILER_CODEGEN_WEIGHTS_PACKING_H_
+
+#include <string>
+#include <vector>
+
+#include "compiler/codegen/graph/kernel.h"
+#include "runtime/core/tensor.h"
+
+namespace weir::codegen {
+
+// Describes a batch of matrices within `source`. Packed, they are laid out as
+// [matrix][panel][row][column of the panel], with zeros to fill the last panel.
+struct Packing {
+  int64_t panel_size() const { return std::ssize(rows) * panel_width; }
+  int64_t matrix_size() const { return (columns + panel_width - 1) / panel_width * panel_size(); }
+  // Elements in all.
+  int64_t size() const;
+
+  Tensor source;
+  // An element is at offset + matrices[m] + rows[r] + c * column_stride.
+  int64_t offset = 0;
+  std::vector<int64_t> matrices;
+  std::vector<int64_t> rows;
+  int64_t columns = 0;
+  int64_t column_stride = 1;
+  int panel_width = 0;
+
+  // Optional float32 factors.
+  Tensor column_scales;
+  // If set, the matrices are the taps of a window, and those packed are their
+  // Winograd transform: transforms[0] * taps * transpose(transforms[1]).
+  std::array<Matrix, 2> transforms;
+};
+
+// Equal for packings that give the same bytes, for as long as their source lives.
+std::string IdentityOf(const Packing& packing);
+
+// Packs rows [begin, end) of every matrix into `packed`, which starts as zeros.
+void PackRows(const Packing& packing, int64_t begin, int64_t end, std::byte* packed);
+
+}  // namespace weir::codegen
+
+#endif  // WEIR_COMPILER_CODEGEN_WEIGHTS_PACKING_H_
