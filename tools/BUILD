@@ -4,3 +4,8 @@ cc_binary(
     name = "weir-opt",
     deps = ["//tools/weir_opt:main"],
 )
+
+cc_binary(
+    name = "weir",
+    deps = ["//tools/cli:main"],
+)

@@ -1,0 +1,127 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+weir_cc_library(
+    name = "arguments",
+    deps = [
+        "//compiler/formats:suggestion",
+        "//runtime/core:text",
+    ],
+)
+
+weir_cc_library(
+    name = "command",
+    deps = [":arguments"],
+)
+
+weir_cc_library(
+    name = "terminal",
+    deps = [
+        "//runtime/core:tensor",
+        "//third_party/llvm",
+    ],
+)
+
+weir_cc_library(
+    name = "json",
+    deps = [
+        ":arguments",
+        "//third_party/llvm",
+    ],
+)
+
+weir_cc_library(
+    name = "model_flags",
+    deps = [
+        ":arguments",
+        "//runtime/api:session",
+    ],
+)
+
+weir_cc_library(
+    name = "shapes",
+    deps = [
+        ":arguments",
+        "//runtime/core:attributes",
+        "//third_party/llvm",
+    ],
+)
+
+weir_cc_library(
+    name = "input_values",
+    deps = ["//runtime/core:tensor"],
+)
+
+weir_cc_library(
+    name = "call",
+    deps = [
+        ":input_values",
+        ":model_flags",
+        ":shapes",
+        ":terminal",
+        "//compiler/formats/files:error_context",
+        "//compiler/formats/numpy:array_files",
+        "//runtime/api:session",
+    ],
+)
+
+weir_cc_library(
+    name = "run",
+    deps = [
+        ":call",
+        ":command",
+    ],
+)
+
+weir_cc_library(
+    name = "profile",
+    deps = [
+        ":json",
+        "//runtime/core:run_context",
+    ],
+)
+
+weir_cc_library(
+    name = "bench",
+    deps = [
+        ":call",
+        ":command",
+        ":profile",
+        "//compiler/formats/files:output_file",
+    ],
+)
+
+weir_cc_library(
+    name = "inspection",
+    pch = "mlir",
+    deps = [
+        "//compiler/driver:context",
+        "//compiler/formats:model",
+        "//compiler/ops:builtin_ops",
+        "//runtime/api:session",
+    ],
+)
+
+weir_cc_library(
+    name = "inspect",
+    pch = "mlir",
+    deps = [
+        ":command",
+        ":inspection",
+        ":json",
+        ":model_flags",
+        ":terminal",
+    ],
+)
+
+weir_cc_library(
+    name = "main",
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        ":bench",
+        ":command",
+        ":inspect",
+        ":run",
+        ":terminal",
+    ],
+    alwayslink = True,
+)

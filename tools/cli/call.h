@@ -1,0 +1,43 @@
+// A session with its inputs, as `run` and `bench` both set it up.
+
+#ifndef WEIR_TOOLS_CLI_CALL_H_
+#define WEIR_TOOLS_CLI_CALL_H_
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/api/session.h"
+#include "runtime/core/run_context.h"
+#include "tools/cli/arguments.h"
+
+namespace weir::cli {
+
+FlagGroup InputFlags();
+
+// Errors are thrown as a Failure or a Misuse.
+class Call {
+ public:
+  // Reads the inputs and opens the model.
+  explicit Call(const Arguments& arguments);
+
+  // The outputs are valid until the next run.
+  const std::vector<Tensor>& Run(Profiler* profiler = nullptr);
+
+  Session& session() { return *session_; }
+  // How long opening the model took.
+  Clock::duration load_time() const { return load_time_; }
+
+ private:
+  std::unique_ptr<Session> session_;
+  Clock::duration load_time_;
+  std::optional<Clock::duration> timeout_;
+  std::vector<Tensor> inputs_;
+  std::vector<Tensor> outputs_;
+};
+
+Clock::duration FromSeconds(double seconds);
+
+}  // namespace weir::cli
+
+#endif  // WEIR_TOOLS_CLI_CALL_H_
