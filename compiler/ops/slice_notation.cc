@@ -55,7 +55,7 @@ Progression SelectRange(const std::optional<Dim>& begin, const std::optional<Dim
   const int64_t shift = is_reversed ? 1 : 0;
   const auto fence = [&](const std::optional<Dim>& bound, const Dim& otherwise) -> Dim {
     if (!bound) return otherwise;
-    if (*bound >= 0) return *bound >= size ? size : *bound + shift;
+    if (*bound >= 0) return *bound > size - shift ? size : *bound + shift;
     return *bound + size < 0 ? 0 : *bound + size + shift;
   };
   const Dim low = fence(is_reversed ? end : begin, 0);
