@@ -51,6 +51,7 @@ weir_cc_library(
         "//compiler/bridge:lower_to_host",
         "//compiler/transforms:canonicalize",
         "//compiler/transforms:control_flow_to_functions",
+        "//compiler/transforms:decompose_resource_ops",
         "//compiler/transforms:executor_to_functional",
         "//compiler/transforms:fold_constants",
         "//compiler/transforms:functionalize_control_flow",

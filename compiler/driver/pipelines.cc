@@ -9,6 +9,7 @@
 #include "compiler/bridge/lower_to_host.h"
 #include "compiler/transforms/canonicalize.h"
 #include "compiler/transforms/control_flow_to_functions.h"
+#include "compiler/transforms/decompose_resource_ops.h"
 #include "compiler/transforms/executor_to_functional.h"
 #include "compiler/transforms/fold_constants.h"
 #include "compiler/transforms/functionalize_control_flow.h"
@@ -42,6 +43,7 @@ Pipeline StandardPipeline(bool fold) {
       CreateExecutorToFunctionalPass,
       CreateControlFlowToFunctionsPass,
       CreateInlineCallsPass,
+      [] { return CreateDecomposeResourceOpsPass(/*keep_updates_in_place=*/true); },
       CreateInferShapesPass,
       fold ? CreateFoldConstantsPass : nullptr,
       CreateCanonicalizePass,

@@ -51,6 +51,17 @@ weir_pass(
 )
 
 weir_pass(
+    name = "decompose_resource_ops",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_type",
+        "//compiler/transforms/optimizers:steps",
+        "//compiler/transforms/optimizers:term",
+        "//compiler/transforms/rewriting:tf_builder",
+    ],
+)
+
+weir_pass(
     name = "decompose_stacks",
     deps = ["//compiler/transforms/containers:list_decomposition"],
 )

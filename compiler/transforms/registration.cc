@@ -6,6 +6,7 @@
 #include "compiler/transforms/coarsen_islands.h"
 #include "compiler/transforms/control_flow_to_functions.h"
 #include "compiler/transforms/control_flow_to_regions.h"
+#include "compiler/transforms/decompose_resource_ops.h"
 #include "compiler/transforms/decompose_stacks.h"
 #include "compiler/transforms/decompose_tensor_arrays.h"
 #include "compiler/transforms/decompose_tensor_lists.h"
@@ -37,6 +38,7 @@ void RegisterTransformPasses() {
   mlir::registerPass(CreateCoarsenIslandsPass);
   mlir::registerPass(CreateControlFlowToFunctionsPass);
   mlir::registerPass(CreateControlFlowToRegionsPass);
+  mlir::registerPass([] { return CreateDecomposeResourceOpsPass(); });
   mlir::registerPass(CreateDecomposeStacksPass);
   mlir::registerPass(CreateDecomposeTensorArraysPass);
   mlir::registerPass(CreateDecomposeTensorListsPass);
