@@ -118,6 +118,7 @@ weir_cc_library(
     deps = [
         ":ir_dump",
         ":lowered_cluster",
+        "//compiler/codegen:compile",
         "//compiler/codegen/target",
         "//runtime/compiled:executable",
     ],
