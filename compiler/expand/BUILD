@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test", "weir_filecheck_test")
 
 weir_cc_library(
     name = "rewriter",
@@ -106,3 +106,33 @@ weir_cc_library(
     visibility = ["//tools:__subpackages__"],
     deps = [":expand"],
 )
+
+weir_cc_test(
+    name = "expand_test",
+    data = [
+        "tests/equivalence.mlir",
+        "tests/foreign_programs.mlir",
+        "//compiler/reference:self_checking_programs",
+    ],
+    deps = [
+        ":expand",
+        "//compiler/reference",
+        "//compiler/reference:test_program",
+    ],
+)
+
+[
+    weir_filecheck_test(
+        name = name + "_test",
+        src = "tests/{}.mlir".format(name),
+    )
+    for name in [
+        "decompose_ops",
+        "flatten_tuples",
+        "inline_calls",
+        "lower_quantized_types",
+        "refine_shapes",
+        "replace_custom_calls",
+        "split_complex_numbers",
+    ]
+]

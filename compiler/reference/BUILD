@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 weir_cc_library(
     name = "number",
@@ -86,5 +86,33 @@ weir_cc_library(
         "//runtime/core:float_mode",
         "//runtime/core:run_context",
         "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_library(
+    name = "test_program",
+    testonly = True,
+    pch = "mlir",
+    visibility = ["//compiler:__subpackages__"],
+    deps = [
+        "//compiler/dialect/stablehlo",
+        "//compiler/support:symbolic_type",
+        "//compiler/support:tensor_attribute",
+    ],
+)
+
+filegroup(
+    name = "self_checking_programs",
+    testonly = True,
+    srcs = glob(["tests/*.mlir"]),
+    visibility = ["//compiler:__subpackages__"],
+)
+
+weir_cc_test(
+    name = "interpreter_test",
+    data = [":self_checking_programs"],
+    deps = [
+        ":reference",
+        ":test_program",
     ],
 )

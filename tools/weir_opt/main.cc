@@ -3,6 +3,7 @@
 #include "compiler/bridge/legalize_tf.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/pipelines.h"
+#include "compiler/expand/passes.h"
 #include "compiler/ops/builtin_ops.h"
 #include "compiler/transforms/fold_hook.h"
 #include "compiler/transforms/registration.h"
@@ -21,6 +22,7 @@ int main(int argc, char** argv) {
   mlir::registerInliner();
   mlir::registerSymbolDCE();
   weir::RegisterTransformPasses();
+  weir::expand::RegisterPasses();
   weir::RegisterVariablePasses();
   weir::driver::RegisterPipelines();
   mlir::registerPass([] { return weir::CreateLegalizeTfPass(weir::ops::BuiltinOps()); });

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library", "weir_tablegen")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_filecheck_test", "weir_tablegen")
 
 weir_tablegen(
     name = "generated",
@@ -40,3 +40,15 @@ weir_cc_library(
         "//runtime/core:status",
     ],
 )
+
+[
+    weir_filecheck_test(
+        name = name + "_test",
+        src = "tests/{}.mlir".format(name),
+    )
+    for name in [
+        "effects",
+        "syntax",
+        "verifiers",
+    ]
+]
