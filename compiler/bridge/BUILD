@@ -26,18 +26,16 @@ weir_cc_library(
     ],
 )
 
-weir_cc_library(
+weir_pass(
     name = "auto_clustering",
-    pch = "mlir",
     deps = [
         "//compiler/bridge/clustering:cluster_former",
         "//compiler/dialect/tf_device",
     ],
 )
 
-weir_cc_library(
+weir_pass(
     name = "compile_and_run_clusters",
-    pch = "mlir",
     deps = [
         "//compiler/bridge/clustering:cluster_former",
         "//compiler/dialect/host",
@@ -45,9 +43,8 @@ weir_cc_library(
     ],
 )
 
-weir_cc_library(
+weir_pass(
     name = "lower_to_host",
-    pch = "mlir",
     deps = [
         "//compiler/bridge/clustering:compilability",
         "//compiler/dialect/host",

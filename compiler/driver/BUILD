@@ -58,6 +58,7 @@ weir_cc_library(
         "//compiler/transforms:infer_shapes",
         "//compiler/transforms:inline_calls",
         "//compiler/transforms:prune_graph",
+        "//compiler/transforms:tensor_arrays_to_lists",
     ],
 )
 

@@ -16,6 +16,7 @@
 #include "compiler/transforms/infer_shapes.h"
 #include "compiler/transforms/inline_calls.h"
 #include "compiler/transforms/prune_graph.h"
+#include "compiler/transforms/tensor_arrays_to_lists.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 
@@ -44,6 +45,7 @@ Pipeline StandardPipeline(bool fold) {
       CreateControlFlowToFunctionsPass,
       CreateInlineCallsPass,
       [] { return CreateDecomposeResourceOpsPass(/*keep_updates_in_place=*/true); },
+      CreateTensorArraysToListsPass,
       CreateInferShapesPass,
       fold ? CreateFoldConstantsPass : nullptr,
       CreateCanonicalizePass,

@@ -44,3 +44,8 @@ weir_cc_library(
         "//runtime/executor:program",
     ],
 )
+
+weir_filecheck_test(
+    name = "verifiers_test",
+    src = "tests/verifiers.mlir",
+)
