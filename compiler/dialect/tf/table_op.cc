@@ -4,6 +4,7 @@
 #include <mutex>
 #include <new>
 #include <optional>
+#include <utility>
 
 #include "compiler/dialect/tf/node.h"
 #include "compiler/dialect/tf/node_attributes.h"
@@ -26,6 +27,20 @@ using mlir::Operation;
 using mlir::OperationName;
 using mlir::success;
 using EmitError = llvm::function_ref<mlir::InFlightDiagnostic()>;
+
+// Attributes that TensorFlow's own dialect does not declare, and so refuses as properties.
+constexpr std::pair<StringRef, StringRef> kPlainAttributes[] = {
+    {"EmptyTensorList", "element_dtype"},
+    {"OptionalGetValue", "output_shapes"},
+    {"Placeholder", "shape"},
+    {"PlaceholderWithDefault", "shape"},
+    {"StringFormat", "template"},
+    {"TensorListReserve", "element_dtype"},
+    {"VarHandleOp", "allowed_devices"},
+    {"VarHandleOp", "debug_name"},
+    {"VarHandleOp", "dtype"},
+    {"VarHandleOp", "shape"},
+};
 
 // An op's properties are one dictionary, which is null when it would be empty.
 DictionaryAttr& Dictionary(OpaqueProperties storage) { return *storage.as<DictionaryAttr*>(); }
@@ -130,7 +145,11 @@ class TableOp final : public OperationName::Impl {
     std::call_once(found_inherent_names_, [&] {
       const ops::Signature& signature = definition_.signature();
       for (const ops::AttrDef& attribute : signature.attrs) {
-        if (!signature.IsDerived(attribute.name)) inherent_names_.push_back(attribute.name);
+        const std::pair<StringRef, StringRef> key(definition_.name(), attribute.name);
+        if (signature.IsDerived(attribute.name) || llvm::is_contained(kPlainAttributes, key)) {
+          continue;
+        }
+        inherent_names_.push_back(attribute.name);
       }
     });
     return inherent_names_;

@@ -4,7 +4,7 @@
 !handle = tensor<2x!tf_type.resource>
 
 // CHECK-LABEL: @loop_carries_only_the_list_that_it_writes
-// CHECK: %[[EMPTY:.*]] = "tf.TensorListReserve"(%{{.*}}, %arg0) <{element_dtype = f32}>
+// CHECK: %[[EMPTY:.*]] = "tf.TensorListReserve"(%{{.*}}, %arg0) {element_dtype = f32}
 // CHECK: %[[IN:.*]] = "tf.TensorListScatterIntoExistingList"(%[[EMPTY]], %arg2, %arg1)
 // CHECK: %[[OUT:.*]] = "tf.TensorListReserve"
 // CHECK: %[[LOOP:.*]]:4 = "tf.While"(%arg0, %{{.*}}, %[[OUT]], %[[IN]]) <{body = @while_body, cond = @while_cond, is_stateless = true}>
