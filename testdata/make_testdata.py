@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import shutil
 import tempfile
+import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -201,8 +202,15 @@ def arrays(folder: Path) -> None:
     )
 
 
+def archives(folder: Path) -> None:
+    """ZIP files with the members by which a zipped SavedModel and a Keras file are known."""
+    for name, member in (("model.zip", "1/saved_model.pb"), ("model.keras", "model.weights.h5")):
+        with zipfile.ZipFile(folder / name, "w") as archive:
+            archive.writestr(zipfile.ZipInfo(member), "")
+
+
 def main() -> None:
-    makers: list[Callable[[Path], None]] = [arrays, shapes_cnn, counter, frozen_mlp]
+    makers: list[Callable[[Path], None]] = [archives, arrays, shapes_cnn, counter, frozen_mlp]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path(__file__).parent)
     out = parser.parse_args().out

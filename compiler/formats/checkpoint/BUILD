@@ -35,3 +35,12 @@ weir_cc_library(
         "//compiler/formats/proto:tensors",
     ],
 )
+
+weir_cc_test(
+    name = "checkpoint_test",
+    data = ["//testdata"],
+    deps = [
+        ":checkpoint",
+        "//compiler/formats/files:output_file",
+    ],
+)

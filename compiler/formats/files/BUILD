@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
+load("//tools/build:defs.bzl", "weir_cc_library")
 
 package(default_visibility = ["//third_party:compiler_side"])
 

@@ -21,3 +21,9 @@ weir_cc_library(
         "//compiler/formats/files:zip",
     ],
 )
+
+weir_cc_test(
+    name = "array_files_test",
+    data = ["//testdata"],
+    deps = [":array_files"],
+)
