@@ -9,3 +9,8 @@ cc_binary(
     name = "weir",
     deps = ["//tools/cli:main"],
 )
+
+cc_binary(
+    name = "weir-translate",
+    deps = ["//tools/weir_translate:main"],
+)

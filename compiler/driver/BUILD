@@ -80,6 +80,7 @@ weir_cc_library(
         ":description",
         "//compiler/bridge/clustering:cluster_former",
         "//compiler/bridge/clustering:compilability",
+        "//compiler/dialect/stablehlo",
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_device",
     ],
@@ -122,5 +123,23 @@ weir_cc_library(
         "//compiler/codegen:compile",
         "//compiler/codegen/target",
         "//runtime/compiled:executable",
+    ],
+)
+
+weir_cc_library(
+    name = "convert",
+    pch = "mlir",
+    deps = [
+        ":context",
+        ":describe",
+        ":ir_dump",
+        ":pass_runner",
+        ":pipelines",
+        "//compiler/bridge:legalize",
+        "//compiler/formats:model",
+        "//compiler/formats:portable_stablehlo",
+        "//compiler/formats:suggestion",
+        "//compiler/formats/graphdef:export",
+        "//compiler/ops:builtin_ops",
     ],
 )

@@ -5,6 +5,7 @@
 
 #include "compiler/bridge/clustering/cluster_former.h"
 #include "compiler/bridge/clustering/compilability.h"
+#include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/dialect/tf/node.h"
 #include "compiler/dialect/tf/values.h"
 #include "compiler/dialect/tf_device/ops.h"
@@ -89,6 +90,15 @@ void DescribeNodes(mlir::ModuleOp module, ModelDescription& description) {
       description.unsupported_nodes.push_back(DescribeNode(op, fault));
     }
   });
+}
+
+bool HasStablehlo(mlir::ModuleOp module) {
+  const auto check = [](mlir::Operation* op) {
+    const bool found = llvm::isa_and_present<stablehlo::StablehloDialect, stablehlo::ChloDialect,
+                                             stablehlo::CheckDialect>(op->getDialect());
+    return found ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+  };
+  return module.walk(check).wasInterrupted();
 }
 
 }  // namespace weir::driver

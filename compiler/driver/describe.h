@@ -21,6 +21,9 @@ ClusterDescription DescribeCluster(mlir::func::FuncOp function, const mlir::Symb
 // Adds the clusters and the other nodes of a module that ClusteringPipeline has made.
 void DescribeNodes(mlir::ModuleOp module, ModelDescription& description);
 
+// Whether the module is StableHLO rather than TensorFlow.
+bool HasStablehlo(mlir::ModuleOp module);
+
 }  // namespace weir::driver
 
 #endif  // WEIR_COMPILER_DRIVER_DESCRIBE_H_

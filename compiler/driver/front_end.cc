@@ -10,7 +10,6 @@
 #include "compiler/bridge/clustering/cluster_former.h"
 #include "compiler/bridge/legalize.h"
 #include "compiler/dialect/host/translate.h"
-#include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/describe.h"
 #include "compiler/driver/pass_runner.h"
@@ -35,15 +34,6 @@ struct ClusteredModule {
   bool is_stablehlo = false;
   ModelDescription description;
 };
-
-bool HasStablehlo(mlir::ModuleOp module) {
-  const auto check = [](mlir::Operation* op) {
-    const bool found = llvm::isa_and_present<stablehlo::StablehloDialect, stablehlo::ChloDialect,
-                                             stablehlo::CheckDialect>(op->getDialect());
-    return found ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
-  };
-  return module.walk(check).wasInterrupted();
-}
 
 void ImportAndCluster(const std::string& path, const Selection& selection,
                       const FrontEndOptions& options, ClusteredModule& result) {

@@ -1,6 +1,8 @@
 #include "compiler/driver/pipelines.h"
 
+#include <algorithm>
 #include <initializer_list>
+#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -36,7 +38,7 @@ Pipeline MakePipeline(std::initializer_list<PassFactory> factories) {
 
 }  // namespace
 
-Pipeline StandardPipeline(bool fold) {
+Pipeline FlatteningPipeline() {
   return MakePipeline({
       // Once a graph has become a function, all its nodes run.
       CreatePruneGraphPass,
@@ -44,6 +46,12 @@ Pipeline StandardPipeline(bool fold) {
       CreateExecutorToFunctionalPass,
       CreateControlFlowToFunctionsPass,
       CreateInlineCallsPass,
+  });
+}
+
+Pipeline StandardPipeline(bool fold) {
+  Pipeline pipeline = FlatteningPipeline();
+  Pipeline simplifications = MakePipeline({
       [] { return CreateDecomposeResourceOpsPass(/*keep_updates_in_place=*/true); },
       CreateTensorArraysToListsPass,
       CreateInferShapesPass,
@@ -52,6 +60,8 @@ Pipeline StandardPipeline(bool fold) {
       // A branch on a constant has just become a call.
       CreateInlineCallsPass,
   });
+  std::ranges::move(simplifications, std::back_inserter(pipeline));
+  return pipeline;
 }
 
 Pipeline ClusteringPipeline() { return MakePipeline({CreateAutoClusteringPass}); }

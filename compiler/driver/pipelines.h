@@ -12,6 +12,9 @@ namespace weir::driver {
 
 using Pipeline = std::vector<std::unique_ptr<mlir::Pass>>;
 
+// From graphs to plain functions of the same tf ops, with functional control flow and no calls.
+Pipeline FlatteningPipeline();
+
 // tf-standard-pipeline: from graphs to plain functions of tf ops, with functional control flow and
 // the shapes that can be known. Without `fold`, no op is evaluated merely because it could be.
 Pipeline StandardPipeline(bool fold);

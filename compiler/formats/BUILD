@@ -75,3 +75,9 @@ weir_cc_library(
         "//compiler/formats/saved_model:select",
     ],
 )
+
+weir_cc_library(
+    name = "portable_stablehlo",
+    pch = "mlir",
+    deps = ["//compiler/support:tensor_attribute"],
+)

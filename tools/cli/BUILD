@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test", "weir_filecheck_test")
 
 weir_cc_library(
     name = "arguments",
@@ -114,14 +114,52 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "convert",
+    pch = "mlir",
+    deps = [
+        ":command",
+        ":model_flags",
+        ":shapes",
+        ":terminal",
+        "//compiler/driver:convert",
+        "//compiler/formats/files:output_file",
+        "//compiler/formats/numpy:array_files",
+    ],
+)
+
+weir_cc_library(
     name = "main",
     visibility = ["//tools:__pkg__"],
     deps = [
         ":bench",
         ":command",
+        ":convert",
         ":inspect",
         ":run",
         ":terminal",
     ],
     alwayslink = True,
 )
+
+weir_cc_test(
+    name = "cli_test",
+    srcs = glob(["*_test.cc"]),
+    data = [
+        "//testdata",
+        "//tools:weir",
+    ],
+    deps = [
+        ":input_values",
+        "//compiler/formats/numpy:array_files",
+    ],
+)
+
+[
+    weir_filecheck_test(
+        name = src.removeprefix("tests/").split(".")[0] + "_test",
+        src = src,
+        data = ["//testdata"],
+        tools = ["//tools:weir"],
+    )
+    for src in glob(["tests/*"])
+]

@@ -54,7 +54,8 @@ const Command& FindCommand(const std::vector<Command>& commands, const std::stri
 }
 
 void Dispatch(std::vector<std::string> words) {
-  const std::vector<Command> commands = {InspectCommand(), RunCommand(), BenchCommand()};
+  const std::vector<Command> commands = {InspectCommand(), RunCommand(), BenchCommand(),
+                                         ConvertCommand()};
   if (words.empty()) throw Misuse("expected a command: inspect, run, bench or convert");
   if (words[0] == "help") words[0] = "--help";
   const bool help = std::erase(words, "--help") + std::erase(words, "-h") > 0;

@@ -74,3 +74,25 @@ weir_cc_library(
         "//compiler/formats/files:error_context",
     ],
 )
+
+weir_cc_library(
+    name = "export",
+    srcs = [
+        "export.cc",
+        "export_body.cc",
+        "export_body.h",
+        "export_node.cc",
+        "export_node.h",
+    ],
+    pch = "protobuf",
+    visibility = ["//third_party:compiler_side"],
+    deps = [
+        ":attributes",
+        ":import",
+        "//compiler/formats/proto:parse",
+        "//compiler/support:diagnostics",
+        "//compiler/transforms:break_up_islands",
+        "//compiler/transforms:control_flow_to_functions",
+        "//compiler/transforms:functional_to_executor",
+    ],
+)
