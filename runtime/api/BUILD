@@ -32,3 +32,12 @@ weir_cc_library(
         "//runtime/kernels:resource_store",
     ],
 )
+
+weir_cc_test(
+    name = "session_test",
+    srcs = glob(["*_test.cc"]) + [
+        "session_testing.cc",
+        "session_testing.h",
+    ],
+    deps = [":session"],
+)
