@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//compiler/codegen:__subpackages__"])
 
@@ -21,7 +21,9 @@ weir_cc_library(
         "//compiler/codegen/passes:expand_winograd",
         "//compiler/codegen/passes:fold_scales",
         "//compiler/codegen/passes:fuse_kernels",
+        "//compiler/codegen/passes:group_channels",
         "//compiler/codegen/passes:group_kernels",
+        "//compiler/codegen/passes:keep_borders",
         "//compiler/codegen/passes:pack_weights",
         "//compiler/codegen/passes:remove_dead_steps",
         "//compiler/codegen/schedule",
@@ -45,6 +47,17 @@ weir_cc_library(
         "//compiler/expand",
         "//runtime/compiled:executable",
         "//runtime/compiled:program",
+        "//runtime/core:thread_pool",
+    ],
+)
+
+weir_cc_test(
+    name = "compile_test",
+    pch = "mlir",
+    deps = [
+        ":compile",
+        "//compiler/builder",
+        "//compiler/reference",
         "//runtime/core:thread_pool",
     ],
 )

@@ -20,6 +20,10 @@ std::string LabelOf(const Kernel& kernel) {
   return StrCat(ToString(kernel.kind), ' ', StrJoin(sizes, "x"));
 }
 
+std::string ElementBytes(DType dtype, uint64_t bits) {
+  return {reinterpret_cast<const char*>(&bits), static_cast<size_t>(SizeOf(dtype))};
+}
+
 class Assembler {
  public:
   Assembler(const Graph& graph, const Target& target)
@@ -38,6 +42,8 @@ class Assembler {
         label_positions[step.labels[0]] = static_cast<int>(program().instructions.size());
       } else {
         program().instructions.push_back(InstructionFor(step));
+        program().instructions.back().alternates =
+            loops[position_].start >= 0 && StreamsWeights(step);
       }
       ExtendLiveRanges(step, loops);
       ++position_;
@@ -51,6 +57,11 @@ class Assembler {
  private:
   CompiledProgram& program() { return assembly_.program; }
 
+  bool StreamsWeights(const Step& step) const {
+    return step.kind == Step::Kind::kRun && step.kernels.size() == 1 &&
+           step.kernels[0].panel_width > 0;
+  }
+
   // The program lists only the buffers that it uses.
   int NumberOf(BufferId id) {
     if (numbers_[id] >= 0) return numbers_[id];
@@ -62,6 +73,12 @@ class Assembler {
     }
     program().buffers.push_back(
         {buffer.space, index, buffer.size * SizeOf(buffer.dtype), position_, position_});
+    if (buffer.preset) {
+      CompiledProgram::Buffer& kept = program().buffers.back();
+      kept.first_use = 0;
+      kept.last_use = static_cast<int>(graph_.steps.size());
+      kept.preset = ElementBytes(buffer.dtype, *buffer.preset);
+    }
     return numbers_[id] = static_cast<int>(program().buffers.size()) - 1;
   }
 
@@ -138,7 +155,7 @@ class Assembler {
                      .count = size,
                      .buffers = {NumberOf(region.access.buffer)},
                      .layout = {region.access.offset * size},
-                     .text = std::string(reinterpret_cast<const char*>(&step.bits), size),
+                     .text = ElementBytes(region.dtype(), step.bits),
                      .bytes = Product(region.shape) * size,
                      .label = "fill"};
     int axis = region.rank() - 1;

@@ -4,7 +4,9 @@
 #include "compiler/codegen/passes/expand_winograd.h"
 #include "compiler/codegen/passes/fold_scales.h"
 #include "compiler/codegen/passes/fuse_kernels.h"
+#include "compiler/codegen/passes/group_channels.h"
 #include "compiler/codegen/passes/group_kernels.h"
+#include "compiler/codegen/passes/keep_borders.h"
 #include "compiler/codegen/passes/pack_weights.h"
 #include "compiler/codegen/passes/remove_dead_steps.h"
 #include "compiler/codegen/schedule/schedule.h"
@@ -23,7 +25,9 @@ void Plan(Graph& graph, const Target& target, int threads, WeightPacker& packer)
   ExpandWinograd(graph, target, packer);
   PackWeights(graph, target, packer);
 
+  GroupChannels(graph, target, threads);
   GroupKernels(graph, target, threads);
+  KeepBorders(graph, target);
   ForEachKernel(graph, [&](Kernel& kernel) { Schedule(kernel, target, graph.hints); });
 }
 

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -36,4 +36,9 @@ weir_cc_library(
         "//runtime/core:run_context",
         "//runtime/core:thread_pool",
     ],
+)
+
+weir_cc_test(
+    name = "arena_plan_test",
+    deps = [":arena_plan"],
 )

@@ -31,6 +31,7 @@ class Execution {
       const Instruction& instruction = program_.instructions[next];
       if (instruction.opcode == Opcode::kJump) {
         context_.ThrowIfStopped();
+        if (instruction.targets[0] < next) odd_iteration_ = !odd_iteration_;
         next = instruction.targets[0];
       } else if (instruction.opcode == Opcode::kBranch) {
         uint32_t choice = 0;
@@ -45,6 +46,10 @@ class Execution {
 
  private:
   int64_t Value(const Extent& extent) const { return extent.Evaluate(workspace_.symbols()); }
+
+  bool IsBackwards(const Instruction& instruction) const {
+    return instruction.alternates && odd_iteration_;
+  }
 
   void Profile(const Instruction& instruction, size_t position) {
     const Clock::time_point start = Clock::now();
@@ -76,7 +81,8 @@ class Execution {
     const int64_t work = Value(instruction.flops) + kFlopsPerByte * Value(instruction.bytes);
     if (work < kLeastParallelFlops) return body(0, count, 0);
     context_.ThrowIfStopped();
-    context_.pool ? context_.pool->ParallelFor(count, body) : body(0, count, 0);
+    context_.pool ? context_.pool->ParallelFor(count, body, IsBackwards(instruction))
+                  : body(0, count, 0);
   }
 
   int32_t Call(const Instruction& instruction, size_t position, size_t call, int worker,
@@ -89,8 +95,10 @@ class Execution {
     std::atomic<bool> failed = false;
     ForEachRange(instruction, count, [&](int64_t begin, int64_t end, int worker) {
       // Several calls take turns task by task, passing values through the thread's buffers.
-      const int64_t step = instruction.calls.size() == 1 ? end - begin : 1;
-      for (int64_t task = begin; task < end; task += step) {
+      const int64_t step =
+          instruction.calls.size() == 1 && !IsBackwards(instruction) ? end - begin : 1;
+      for (int64_t done = 0; done < end - begin; done += step) {
+        const int64_t task = IsBackwards(instruction) ? end - 1 - done : begin + done;
         for (size_t call = 0; call < instruction.calls.size(); ++call) {
           const int64_t stride = Value(instruction.calls[call].stride);
           if (stride > 0 &&
@@ -123,13 +131,8 @@ class Execution {
       for (int64_t i = 0, count = Value(layout[0]); i < count; ++i) {
         Fill(start + i * stride, layout.subspan(2), bytes, element);
       }
-    } else if (element.find_first_not_of(element[0]) == std::string_view::npos) {
-      std::memset(start, element[0], bytes);
     } else {
-      std::memcpy(start, element.data(), element.size());
-      for (int64_t done = std::ssize(element); done < bytes; done *= 2) {
-        std::memcpy(start + done, start, std::min(done, bytes - done));
-      }
+      Repeat(element, start, bytes);
     }
   }
 
@@ -137,6 +140,7 @@ class Execution {
   std::span<const KernelFunction> kernels_;
   const Workspace& workspace_;
   const RunContext& context_;
+  bool odd_iteration_ = false;
 };
 
 }  // namespace

@@ -40,6 +40,8 @@ struct CompiledProgram {
     Extent bytes;
     int first_use = 0;
     int last_use = 0;
+    // If not empty, the bytes that it repeats when it is placed.
+    std::string preset;
   };
 
   struct Call {
@@ -77,6 +79,9 @@ struct CompiledProgram {
     std::vector<int> targets;
     // For kRun, the error to give if a kernel's check fails.
     std::string text;
+    // For kRun in a loop: every other iteration takes the tasks backwards, and so
+    // starts on the weights that the last one left in cache.
+    bool alternates = false;
 
     // What the instruction costs: it decides on threads, and labels profiles.
     Extent flops;

@@ -1,6 +1,7 @@
 #include "runtime/compiled/workspace.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/compiled/arena_plan.h"
 #include "runtime/core/memory.h"
@@ -22,6 +23,17 @@ bool HasType(const Tensor& tensor, const CompiledProgram::TensorType& type,
 }
 
 }  // namespace
+
+void Repeat(std::string_view element, std::byte* start, int64_t bytes) {
+  if (bytes == 0 || element.find_first_not_of(element[0]) == std::string_view::npos) {
+    std::memset(start, element[0], bytes);
+    return;
+  }
+  std::memcpy(start, element.data(), element.size());
+  for (int64_t done = std::ssize(element); done < bytes; done *= 2) {
+    std::memcpy(start + done, start, std::min(done, bytes - done));
+  }
+}
 
 Workspace::Workspace(const CompiledProgram& program)
     : program_(program), addresses_(program.buffers.size()) {
@@ -110,6 +122,7 @@ void Workspace::PlaceBuffers(int threads) {
     addresses_[id] = buffer.space == Space::kConstant
                          ? const_cast<std::byte*>(program_.constants[buffer.index].data())
                          : arena_.get() + plan.offsets[id];
+    if (!buffer.preset.empty()) Repeat(buffer.preset, addresses_[id], ranges[id].bytes);
   }
 
   operand_offsets_.clear();

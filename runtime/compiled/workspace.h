@@ -11,6 +11,9 @@
 
 namespace weir {
 
+// Fills `bytes` bytes with copies of `element`.
+void Repeat(std::string_view element, std::byte* start, int64_t bytes);
+
 class Workspace {
  public:
   explicit Workspace(const CompiledProgram& program);

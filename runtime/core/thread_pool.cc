@@ -40,16 +40,16 @@ bool SpinUntil(const Condition& condition) {
   }
 }
 
-// Takes the first chunk of a share if it is the thread's own, else the last.
-std::optional<int64_t> TakeChunk(std::atomic<uint64_t>& share, bool own) {
+// Takes the first chunk of a share, or the last.
+std::optional<int64_t> TakeChunk(std::atomic<uint64_t>& share, bool from_front) {
   uint64_t chunks = share.load(std::memory_order_relaxed);
   while (true) {
     const uint32_t first = chunks >> 32;
     const auto end = static_cast<uint32_t>(chunks);
     if (first == end) return std::nullopt;
-    const uint64_t rest = own ? chunks + (uint64_t{1} << 32) : chunks - 1;
+    const uint64_t rest = from_front ? chunks + (uint64_t{1} << 32) : chunks - 1;
     if (share.compare_exchange_weak(chunks, rest, std::memory_order_acquire)) {
-      return own ? first : end - 1;
+      return from_front ? first : end - 1;
     }
   }
 }
@@ -94,7 +94,7 @@ ThreadPool::~ThreadPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-void ThreadPool::Run(int64_t count, const void* body, Invoke invoke) {
+void ThreadPool::Run(int64_t count, bool backwards, const void* body, Invoke invoke) {
   if (count <= 0) return;
   if (count == 1 || size_ == 1 || busy_.exchange(true, std::memory_order_acquire)) {
     return invoke(body, 0, count, 0);
@@ -102,6 +102,7 @@ void ThreadPool::Run(int64_t count, const void* body, Invoke invoke) {
 
   const int64_t chunks = std::min(count, size_ * kChunksPerThread);
   loop_ = {body, invoke, count, chunks, GetFloatMode()};
+  backwards_.store(backwards, std::memory_order_relaxed);
   unfinished_.store(chunks, std::memory_order_relaxed);
   for (int worker = 0; worker < size_; ++worker) {
     const uint64_t first = (chunks * worker + size_ - 1) / size_;
@@ -123,7 +124,9 @@ void ThreadPool::Work(int worker) {
   int64_t finished = 0;
   for (int distance = 0; distance < size_; ++distance) {
     Share& share = shares_[(worker + distance) % size_];
-    while (std::optional<int64_t> chunk = TakeChunk(share.chunks, distance == 0)) {
+    // Others' shares are taken from the end that their owners reach last.
+    const bool first = (distance == 0) != backwards_.load(std::memory_order_relaxed);
+    while (std::optional<int64_t> chunk = TakeChunk(share.chunks, first)) {
       if (finished++ == 0 && GetFloatMode() != loop_.float_mode) SetFloatMode(loop_.float_mode);
       loop_.invoke(loop_.body, loop_.count * *chunk / loop_.chunks,
                    loop_.count * (*chunk + 1) / loop_.chunks, worker);

@@ -35,10 +35,11 @@ class ThreadPool {
 
   // Calls body(begin, end, worker) on ranges that cover [0, count) once, with
   // the caller's floating-point mode. `worker` is below size(), and differs
-  // between concurrent calls of one loop. `body` must not throw.
+  // between concurrent calls of one loop. `body` must not throw. Going `backwards`,
+  // each thread has the same share but starts from its other end.
   template <typename Body>
-  void ParallelFor(int64_t count, const Body& body) {
-    Run(count, &body, [](const void* erased, int64_t begin, int64_t end, int worker) {
+  void ParallelFor(int64_t count, const Body& body, bool backwards = false) {
+    Run(count, backwards, &body, [](const void* erased, int64_t begin, int64_t end, int worker) {
       (*static_cast<const Body*>(erased))(begin, end, worker);
     });
   }
@@ -59,7 +60,7 @@ class ThreadPool {
     uint64_t float_mode;
   };
 
-  void Run(int64_t count, const void* body, Invoke invoke);
+  void Run(int64_t count, bool backwards, const void* body, Invoke invoke);
   void Work(int worker);
   void Serve(int worker);
 
@@ -69,6 +70,7 @@ class ThreadPool {
   std::atomic<bool> stopping_{false};
   alignas(kCacheLineBytes) std::atomic<bool> busy_{false};
   alignas(kCacheLineBytes) std::atomic<uint32_t> generation_{0};
+  std::atomic<bool> backwards_{false};
   Loop loop_{};
   std::atomic<int> sleepers_{0};
   alignas(kCacheLineBytes) std::atomic<int64_t> unfinished_{0};

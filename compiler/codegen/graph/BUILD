@@ -51,3 +51,8 @@ weir_cc_library(
     name = "winograd",
     deps = [":kernel"],
 )
+
+weir_cc_library(
+    name = "slicing",
+    deps = [":kernel"],
+)

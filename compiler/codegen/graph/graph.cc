@@ -111,6 +111,22 @@ bool HasStaticWeights(const Graph& graph, const Kernel& contraction) {
          PointCount(contraction, AxesWithRole(contraction, Role::kReduce)).is_constant();
 }
 
+void RemoveEmptySteps(Graph& graph) {
+  std::erase_if(graph.steps, [](const Step& step) { return step.kind == Step::Kind::kNothing; });
+}
+
+void ReplaceBuffers(Graph& graph, const std::function<BufferId(BufferId)>& replacement) {
+  auto replace = [&](BufferId& id) {
+    if (id != kNoBuffer) id = replacement(id);
+  };
+  for (Step& step : graph.steps) {
+    for (BufferId* id : {&step.source, &step.target, &step.region.access.buffer}) replace(*id);
+    for (Kernel& kernel : step.kernels) {
+      ForEachAccess(kernel, [&](Statement& statement) { replace(statement.access.buffer); });
+    }
+  }
+}
+
 void ForEachKernel(Graph& graph, const std::function<void(Kernel&)>& visit) {
   for (Step& step : graph.steps) std::ranges::for_each(step.kernels, std::cref(visit));
 }

@@ -24,6 +24,9 @@ struct Buffer {
   Tensor constant;
   // Whether its writers touch different elements, and so may run in any order.
   bool written_in_parts = false;
+  // If set, the buffer has memory of its own, whose elements start with these
+  // bits and keep them from run to run unless they are written.
+  std::optional<uint64_t> preset;
 };
 
 struct Step {
@@ -99,6 +102,8 @@ std::vector<Loop> InnermostLoops(const Graph& graph);
 bool IsStaticConstant(const Graph& graph, const View& view);
 bool HasStaticWeights(const Graph& graph, const Kernel& contraction);
 
+void RemoveEmptySteps(Graph& graph);
+void ReplaceBuffers(Graph& graph, const std::function<BufferId(BufferId)>& replacement);
 void ForEachKernel(Graph& graph, const std::function<void(Kernel&)>& visit);
 
 std::string ToString(const Graph& graph);

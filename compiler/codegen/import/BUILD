@@ -44,6 +44,7 @@ weir_cc_library(
     deps = [
         ":array_ops",
         ":constant_folder",
+        ":projections",
         ":scalar_ops",
         "//compiler/codegen/build:builder",
         "//compiler/codegen/build:control_flow",
@@ -52,5 +53,18 @@ weir_cc_library(
         "//compiler/dialect/stablehlo",
         "//compiler/expand",
         "//compiler/support:tensor_attribute",
+    ],
+)
+
+weir_cc_library(
+    name = "projections",
+    pch = "mlir",
+    deps = [
+        ":array_ops",
+        ":scalar_ops",
+        "//compiler/codegen/build:builder",
+        "//compiler/codegen/build:contractions",
+        "//compiler/codegen/build:indexing",
+        "//compiler/dialect/stablehlo",
     ],
 )

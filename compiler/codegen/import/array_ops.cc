@@ -194,6 +194,11 @@ View ImportSingleResult(Builder& builder, stablehlo::OpView op, std::span<const 
 
 }  // namespace
 
+std::string NodeOf(mlir::Operation* op) {
+  auto name = op->getLoc()->findInstanceOf<mlir::NameLoc>();
+  return name ? name.getName().str() : "";
+}
+
 Extents ShapeOf(mlir::Value value) {
   std::optional<Extents> shape = SymbolicShape(value.getType());
   if (!shape) Unsupported("a shape is neither static nor symbolic");

@@ -11,6 +11,9 @@
 
 namespace weir::codegen {
 
+// The name of the graph node that `op` comes from, if it has one.
+std::string NodeOf(mlir::Operation* op);
+
 // Throws unless the value's shape is static or symbolic.
 Extents ShapeOf(mlir::Value value);
 

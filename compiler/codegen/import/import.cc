@@ -6,8 +6,10 @@
 #include "compiler/codegen/build/control_flow.h"
 #include "compiler/codegen/import/array_ops.h"
 #include "compiler/codegen/import/constant_folder.h"
+#include "compiler/codegen/import/projections.h"
 #include "compiler/codegen/import/scalar_ops.h"
 #include "compiler/dialect/stablehlo/ops.h"
+#include "compiler/dialect/stablehlo/site.h"
 #include "compiler/expand/expand.h"
 #include "compiler/support/tensor_attribute.h"
 
@@ -15,11 +17,6 @@ namespace weir::codegen {
 namespace {
 
 using stablehlo::OpKind;
-
-std::string NodeOf(mlir::Operation* op) {
-  auto name = op->getLoc()->findInstanceOf<mlir::NameLoc>();
-  return name ? name.getName().str() : "";
-}
 
 // Gives the listed tensors, which kernels see as pairs of reals, their complex types.
 void RestoreComplexTypes(mlir::Attribute positions,
@@ -78,10 +75,7 @@ class Importer {
     for (mlir::Operation& op : region.front().without_terminator()) {
       builder_.set_node(NodeOf(&op));
       const Status status = Capture([&] { Define(op.getResults(), ImportOp(&op)); });
-      if (!status.ok()) {
-        Throw(status.WithContext(
-            StrCat("node '", NodeOf(&op), "' (", op.getName().getStringRef().str(), ")")));
-      }
+      if (!status.ok()) Throw(status.WithContext(stablehlo::SiteOf(&op)));
     }
     return ViewsOf(region.front().back().getOperands());
   }
@@ -95,6 +89,11 @@ class Importer {
   std::vector<View> ImportOp(mlir::Operation* op) {
     if (options_.fold_constants) {
       if (std::optional<Tensor> folded = folder_.Visit(op)) return {ConstantView(*folded)};
+    }
+    if (auto hoisted = projections_.find(op); hoisted != projections_.end()) {
+      const Projection& projection = hoisted->second;
+      return {SliceProjection(builder_, projection, views_.at(projection.step),
+                              ShapeOf(op->getResult(0)))};
     }
     const std::vector<View> operands = ViewsOf(op->getOperands());
     switch (stablehlo::KindOf(op)) {
@@ -122,6 +121,15 @@ class Importer {
          llvm::zip(op.body().getArguments(), op.body().front().back().getOperands())) {
       changes.push_back(in != out);
     }
+    for (auto [argument, operand, varies] :
+         llvm::zip(op.body().getArguments(), operands, changes)) {
+      if (!varies) views_[argument] = operand;
+    }
+    for (mlir::Operation& inner : op.body().front()) {
+      if (std::optional<Projection> projection = HoistProjection(builder_, &inner, views_)) {
+        projections_[&inner] = *projection;
+      }
+    }
     return While(builder_, operands, changes, BuilderOf(op.cond()), BuilderOf(op.body()));
   }
 
@@ -148,6 +156,7 @@ class Importer {
   const ImportOptions& options_;
   ConstantFolder folder_;
   llvm::DenseMap<mlir::Value, View> views_;
+  llvm::DenseMap<mlir::Operation*, Projection> projections_;
 };
 
 }  // namespace

@@ -34,6 +34,7 @@ weir_cc_library(
     name = "group_kernels",
     deps = [
         "//compiler/codegen/graph",
+        "//compiler/codegen/graph:slicing",
         "//compiler/codegen/target",
     ],
 )
@@ -52,4 +53,21 @@ weir_cc_library(
 weir_cc_library(
     name = "remove_dead_steps",
     deps = ["//compiler/codegen/graph"],
+)
+
+weir_cc_library(
+    name = "group_channels",
+    deps = [
+        "//compiler/codegen/graph",
+        "//compiler/codegen/graph:slicing",
+        "//compiler/codegen/target",
+    ],
+)
+
+weir_cc_library(
+    name = "keep_borders",
+    deps = [
+        "//compiler/codegen/graph",
+        "//compiler/codegen/target",
+    ],
 )

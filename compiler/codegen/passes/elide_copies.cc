@@ -69,13 +69,7 @@ class CopyElider {
   }
 
   void Rename() {
-    for (Step& step : graph_.steps) {
-      for (BufferId* id : {&step.source, &step.target, &step.region.access.buffer})
-        *id = Resolve(*id);
-    }
-    ForEachKernel(graph_, [&](Kernel& kernel) {
-      ForEachAccess(kernel, [&](Statement& x) { x.access.buffer = Resolve(x.access.buffer); });
-    });
+    ReplaceBuffers(graph_, [&](BufferId id) { return Resolve(id); });
     std::erase_if(graph_.steps, [](const Step& step) {
       return step.kind == Step::Kind::kCopy && step.source == step.target;
     });

@@ -280,7 +280,7 @@ class Fuser {
 
 void FuseKernels(Graph& graph) {
   Fuser(graph).Run();
-  std::erase_if(graph.steps, [](const Step& step) { return step.kind == Step::Kind::kNothing; });
+  RemoveEmptySteps(graph);
 }
 
 }  // namespace weir::codegen

@@ -3,82 +3,18 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/codegen/graph/slicing.h"
+
 namespace weir::codegen {
 namespace {
 
 constexpr size_t kMostKernels = 12;
 // With fewer rows than this to a slice, a contraction waits for its weights.
 constexpr int64_t kFewestRows = 24;
-// Slices keep every thread busy at least this share of the time.
-constexpr double kLeastBalance = 0.92;
-
-std::optional<Access> AccessTo(const Kernel& kernel, BufferId buffer) {
-  std::optional<Access> found;
-  ForEachAccess(kernel, [&](const Statement& statement) {
-    if (statement.access.buffer == buffer) found = statement.access;
-  });
-  return found;
-}
-
-// The parallel axes along which `access` walks a buffer of `size` elements from
-// end to end, outermost first.
-Permutation OuterAxes(const Kernel& kernel, const Access& access, Extent size) {
-  Permutation outer;
-  for (Permutation rest = AxesWithRole(kernel, Role::kParallel);;) {
-    auto next = std::ranges::find_if(
-        rest, [&](int64_t axis) { return access.strides[axis] * kernel.axes[axis].size == size; });
-    if (next == rest.end()) return outer;
-    size = access.strides[*next];
-    outer.push_back(*next);
-    rest.erase(next);
-  }
-}
-
-// Gives the kGroup role to the axes that choose among `count` equal slices of a buffer.
-bool CutIntoSlices(Kernel& kernel, const Access& access, const Extent& size, Extent count) {
-  Permutation order;
-  for (int64_t axis : OuterAxes(kernel, access, size)) {
-    if (count == 1) break;
-    const Extent whole = kernel.axes[axis].size;
-    if (std::optional<Extent> rest = ExactDiv(count, whole)) {
-      count = *rest;
-    } else if (std::optional<Extent> inner = ExactDiv(whole, count)) {
-      SplitAxis(kernel, axis, std::exchange(count, 1), *inner);
-      for (int64_t& earlier : order) earlier += earlier > axis ? 1 : 0;
-    } else {
-      return false;
-    }
-    kernel.axes[axis].role = Role::kGroup;
-    order.push_back(axis);
-  }
-  for (int axis = 0; axis < kernel.rank(); ++axis) {
-    if (kernel.axes[axis].role != Role::kGroup) order.push_back(axis);
-  }
-  ReorderAxes(kernel, order);
-  return count == 1;
-}
-
-// Whether the kernel's task t touches only elements [t * slice, (t + 1) * slice) of `buffer`.
-bool StaysInSlice(const Kernel& kernel, BufferId buffer, const Extent& slice) {
-  bool stays = true;
-  ForEachAccess(kernel, [&](const Statement& statement) {
-    if (statement.access.buffer != buffer) return;
-    Extent last = statement.access.offset;
-    Extent step = slice;
-    stays = stays && statement.is_direct() && last.IsNonNegative();
-    for (int axis = kernel.rank() - 1; axis >= 0; --axis) {
-      const Extent& stride = statement.access.strides[axis];
-      if (kernel.axes[axis].role == Role::kGroup) {
-        stays = stays && stride == std::exchange(step, step * kernel.axes[axis].size);
-      } else {
-        stays = stays && stride.IsNonNegative();
-        last += stride * (kernel.axes[axis].size - 1);
-      }
-    }
-    stays = stays && (slice - 1 - last).IsNonNegative();
-  });
-  return stays;
-}
+constexpr int64_t kFewestTiles = 12;
+// Every slice reads all the weights again.
+constexpr int64_t kMostWeightsInL2s = 2;
+constexpr int64_t kMostTileWeightsInL2s = 5;
 
 struct Group {
   Extent slices;
@@ -106,26 +42,21 @@ class Grouper {
       Commit(std::move(best), first, last);
       first = last;
     }
-    std::erase_if(graph_.steps, [](const Step& step) { return step.kind == Step::Kind::kNothing; });
+    RemoveEmptySteps(graph_);
   }
 
  private:
   const Kernel* KernelAt(int position) const {
     if (position >= std::ssize(graph_.steps)) return nullptr;
     const Step& step = graph_.steps[position];
-    return step.kind == Step::Kind::kRun && step.kernels[0].message.empty() ? step.kernels.data()
-                                                                            : nullptr;
+    return step.kind == Step::Kind::kRun && step.kernels.size() == 1 &&
+                   step.kernels[0].message.empty()
+               ? step.kernels.data()
+               : nullptr;
   }
 
   int64_t BytesOf(BufferId id) const {
     return graph_.Hint(graph_.buffers[id].size) * SizeOf(graph_.buffers[id].dtype);
-  }
-
-  bool IsBalanced(const Extent& slices) const {
-    const int64_t count = graph_.Hint(slices);
-    const int64_t rounds = (count + threads_ - 1) / threads_;
-    return count > 1 &&
-           static_cast<double>(count) >= kLeastBalance * static_cast<double>(rounds * threads_);
   }
 
   // The ways to slice what a kernel passes to the next, from coarse to fine.
@@ -150,7 +81,9 @@ class Grouper {
       outer *= size;
       candidates.emplace_back(*link, outer);
     }
-    std::erase_if(candidates, [&](const auto& candidate) { return !IsBalanced(candidate.second); });
+    std::erase_if(candidates, [&](const auto& candidate) {
+      return !IsBalanced(graph_.Hint(candidate.second), threads_);
+    });
     return candidates;
   }
 
@@ -160,8 +93,14 @@ class Grouper {
     const bool shares_weights =
         std::ranges::any_of(AxesWithRole(kernel, Role::kGroup),
                             [&](int64_t axis) { return kernel.rhs().strides[axis] == 0; });
-    return !shares_weights || (graph_.Hint(PointCount(kernel, RowAxes(kernel))) >= kFewestRows &&
-                               BytesOf(kernel.rhs().buffer) <= 2 * target_.l2_bytes);
+    // Winograd's tiles are several times the size of the image, so keeping them
+    // in cache is worth fetching more weights more often.
+    const bool multiplies_tiles = !BatchAxes(kernel).empty();
+    const int64_t rows = graph_.Hint(PointCount(kernel, RowAxes(kernel)));
+    return !shares_weights ||
+           (rows >= (multiplies_tiles ? kFewestTiles : kFewestRows) &&
+            BytesOf(kernel.rhs().buffer) <=
+                (multiplies_tiles ? kMostTileWeightsInL2s : kMostWeightsInL2s) * target_.l2_bytes);
   }
 
   // Adds the kernel, sliced as `link` is, if it keeps to its slices of all that the group shares.
@@ -188,7 +127,7 @@ class Grouper {
       if (!slice || !stays(kernel) || !std::ranges::all_of(group.kernels, stays)) return false;
       largest = std::max(largest, graph_.Hint(*slice) * SizeOf(graph_.buffers[id].dtype));
     }
-    if (largest > target_.l2_bytes * 3 / 5) return false;
+    if (largest > target_.l2_bytes) return false;
 
     // What a reduction reads, the next kernel often reads again.
     if (kernel.kind == Kernel::Kind::kReduce) {

@@ -28,7 +28,7 @@ void RemoveDeadSteps(Graph& graph) {
     for (BufferId id : read) --readers[id];
     for (BufferId id : ReadBuffers(*step)) ++readers[id];
   }
-  std::erase_if(graph.steps, [](const Step& step) { return step.kind == Step::Kind::kNothing; });
+  RemoveEmptySteps(graph);
 }
 
 }  // namespace weir::codegen

@@ -90,7 +90,10 @@ void ChooseBlocks(Kernel& kernel, const Target& target, Hints hints) {
 
   // The tiles of a block share the fetching of the next strip.
   const bool one_panel = kernel.panel_width == tiles.vectors * kernel.lanes;
-  const bool batched = !BatchAxes(kernel).empty();
+  const bool batched = !BatchAxes(kernel).empty() ||
+                       std::ranges::any_of(AxesWithRole(kernel, Role::kGroup), [&](int64_t axis) {
+                         return kernel.rhs().strides[axis] != 0;
+                       });
   if (one_panel && (!weights_near || batched)) {
     const int64_t lines =
         CeilDivide(int64_t{kSumUnroll} * tiles.vectors * target.vector_bytes, kCacheLineBytes);

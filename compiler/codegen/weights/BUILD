@@ -14,8 +14,14 @@ weir_cc_library(
 weir_cc_library(
     name = "packer",
     deps = [
+        ":file_pages",
         ":packing",
         "//compiler/codegen/graph",
         "//runtime/core:memory",
     ],
+)
+
+weir_cc_library(
+    name = "file_pages",
+    deps = ["//runtime/core:tensor"],
 )

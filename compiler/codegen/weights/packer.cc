@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "compiler/codegen/weights/file_pages.h"
 #include "runtime/core/memory.h"
 
 namespace weir::codegen {
 namespace {
 
 constexpr int64_t kElementsPerPiece = int64_t{1} << 20;
+
+constexpr int64_t kLeastReleasedBytes = int64_t{1} << 20;
 
 int64_t BytesOf(const Packing& packing) {
   return CeilDiv(packing.size() * SizeOf(packing.source.dtype()), kCacheLineBytes).constant() *
@@ -61,6 +64,10 @@ std::vector<std::function<void()>> WeightPacker::Allocate() {
   for (const Job& job : jobs_) bytes += job.packed ? 0 : BytesOf(job.packing);
   const std::shared_ptr<std::byte> block = bytes > 0 ? AllocatePages(bytes) : nullptr;
 
+  // Sources that stayed resident beside their packed copies would double the memory in use.
+  const auto pages = std::make_shared<FilePages>(
+      bytes >= kLeastReleasedBytes ? FilePages::OfThisProcess() : FilePages());
+
   std::vector<std::function<void()>> work;
   std::byte* next = block.get();
   for (Job& job : jobs_) {
@@ -70,9 +77,12 @@ std::vector<std::function<void()>> WeightPacker::Allocate() {
       const int64_t rows = std::ssize(packing.rows);
       const int64_t step = std::max<int64_t>(1, kElementsPerPiece / (packing.size() / rows));
       for (int64_t row = 0; row < rows; row += step) {
-        work.emplace_back(
-            [=, &packing] { PackRows(packing, row, std::min(rows, row + step), next); });
+        work.emplace_back([=, &packing] {
+          PackRows(packing, row, std::min(rows, row + step), next);
+          pages->Release(packing.source);
+        });
       }
+      pages->Release(packing.source);
       next += BytesOf(packing);
     }
     graph_.buffers[job.buffer].constant =
