@@ -34,6 +34,7 @@ weir_cc_library(
     pch = "mlir",
     deps = [
         "//compiler/support:diagnostics",
+        "//compiler/transforms/variables:fold_initial_assignments",
         "//compiler/transforms/variables:freeze_global_tensors",
         "//compiler/transforms/variables:lower_saved_model",
         "//compiler/transforms/variables:optimize_global_tensors",

@@ -1,6 +1,7 @@
 #include "compiler/formats/variable_pipeline.h"
 
 #include "compiler/support/diagnostics.h"
+#include "compiler/transforms/variables/fold_initial_assignments.h"
 #include "compiler/transforms/variables/freeze_global_tensors.h"
 #include "compiler/transforms/variables/lower_saved_model.h"
 #include "compiler/transforms/variables/optimize_global_tensors.h"
@@ -26,6 +27,7 @@ Status ConvertReferenceVariables(mlir::ModuleOp module) {
 
 Status FreezeVariables(mlir::ModuleOp module) {
   mlir::PassManager passes(module->getName());
+  passes.addPass(CreateFoldInitialAssignmentsPass());
   passes.addPass(CreateOptimizeGlobalTensorsPass());
   passes.addPass(CreateFreezeGlobalTensorsPass(/*allow_mutable_tensors=*/true));
   passes.addPass(CreateLowerSavedModelPass());

@@ -41,17 +41,10 @@ void ExportEntry(const GraphEntry& entry, FuncOp function) {
   function.setAllResultAttrs(paths(entry.outputs));
 }
 
-// An init op that only groups other empty groups is common, and not worth a function.
-bool DoesSomething(const NodeGraph& nodes, const GraphEntry& entry) {
-  return llvm::any_of(nodes.Schedule(entry.FindRoots(nodes)), [&](const ScheduledNode& needed) {
-    return nodes[needed.node].op() != "NoOp";
-  });
-}
-
-// Null if there is nothing to initialise.
+// Null if the model has none.
 FuncOp ImportInitOp(const MetaGraph& model, GraphImporter& importer) {
   GraphEntry entry{.function = kInitFunction, .targets = model.InitNodes()};
-  if (!DoesSomething(model.graph().nodes(), entry)) return nullptr;
+  if (entry.targets.empty()) return nullptr;
 
   std::map<std::string, std::string> paths;
   for (const Asset& asset : model.Assets()) {
@@ -102,7 +95,8 @@ void AddInitializers(mlir::ModuleOp module, FuncOp restore, FuncOp init) {
 mlir::OwningOpRef<mlir::ModuleOp> ImportMetaGraph(const MetaGraph& model,
                                                   std::span<const GraphEntry> entries,
                                                   mlir::MLIRContext& context) {
-  mlir::OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(mlir::UnknownLoc::get(&context));
+  mlir::OwningOpRef<mlir::ModuleOp> module =
+      mlir::ModuleOp::create(mlir::UnknownLoc::get(&context));
   llvm::StringSet<> reserved = {"init", kInitFunction, kRestoreFunction, kHandlesFunction};
   for (const GraphEntry& entry : entries) reserved.insert(entry.function);
   GraphImporter importer(model.graph(), *module, std::move(reserved));
@@ -118,7 +112,8 @@ mlir::OwningOpRef<mlir::ModuleOp> ImportMetaGraph(const MetaGraph& model,
   ThrowIfError(ConvertReferenceVariables(*module));
 
   for (const auto [entry, function] : llvm::zip(entries, functions)) ExportEntry(entry, function);
-  AddInitializers(*module, handles ? state.RestoreTables(kRestoreFunction, handles) : nullptr, init);
+  AddInitializers(*module, handles ? state.RestoreTables(kRestoreFunction, handles) : nullptr,
+                  init);
   state.LiftVariables(*module);
   module.get()->setAttr(tf_saved_model::kSemantics, mlir::UnitAttr::get(&context));
   return module;

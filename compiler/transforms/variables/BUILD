@@ -25,6 +25,11 @@ weir_cc_library(
 )
 
 weir_pass(
+    name = "fold_initial_assignments",
+    deps = ["//compiler/dialect/tf_saved_model"],
+)
+
+weir_pass(
     name = "freeze_global_tensors",
     deps = [
         ":bound_inputs",
@@ -54,6 +59,7 @@ weir_cc_library(
     name = "registration",
     pch = "mlir",
     deps = [
+        ":fold_initial_assignments",
         ":freeze_global_tensors",
         ":lower_saved_model",
         ":optimize_global_tensors",

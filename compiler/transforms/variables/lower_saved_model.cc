@@ -3,6 +3,7 @@
 #include "compiler/dialect/tf/node.h"
 #include "compiler/dialect/tf/ops.h"
 #include "compiler/dialect/tf/values.h"
+#include "compiler/dialect/tf_executor/ops.h"
 #include "compiler/dialect/tf_saved_model/ops.h"
 #include "compiler/dialect/tf_type/types.h"
 #include "compiler/transforms/pass.h"
@@ -42,6 +43,17 @@ void LowerBoundInputs(mlir::ModuleOp module) {
   });
 }
 
+// An init op that only groups other empty groups is common.
+bool DoesSomething(FuncOp initializer) {
+  const auto check = [](Operation* op) {
+    const bool idle = llvm::isa<FuncOp, tf_executor::GraphOp, tf_executor::IslandOp>(op) ||
+                      op->hasTrait<mlir::OpTrait::IsTerminator>() || tf::OpType(op) == "NoOp" ||
+                      mlir::isMemoryEffectFree(op);
+    return idle ? mlir::WalkResult::advance() : mlir::WalkResult::interrupt();
+  };
+  return initializer.walk(check).wasInterrupted();
+}
+
 // Fills the body of @init, and erases the ops that it replaces.
 void BuildInit(mlir::ModuleOp module, mlir::OpBuilder& builder) {
   for (auto global : llvm::make_early_inc_range(module.getOps<GlobalTensorOp>())) {
@@ -56,8 +68,14 @@ void BuildInit(mlir::ModuleOp module, mlir::OpBuilder& builder) {
 
   for (auto session : llvm::make_early_inc_range(module.getOps<SessionInitializerOp>())) {
     for (auto symbol : session.getInitializers().getAsRange<mlir::SymbolRefAttr>()) {
-      tf::CreateOp(builder, session.getLoc(), "StatefulPartitionedCall", {}, {}, {{"f", symbol}});
-      module.lookupSymbol<FuncOp>(symbol).setPrivate();
+      auto initializer = module.lookupSymbol<FuncOp>(symbol);
+      if (!initializer) continue;  // It was listed twice, and is gone.
+      if (DoesSomething(initializer)) {
+        tf::CreateOp(builder, session.getLoc(), "StatefulPartitionedCall", {}, {}, {{"f", symbol}});
+        initializer.setPrivate();
+      } else {
+        initializer.erase();
+      }
     }
     session.erase();
   }

@@ -1,5 +1,6 @@
 #include "compiler/transforms/variables/registration.h"
 
+#include "compiler/transforms/variables/fold_initial_assignments.h"
 #include "compiler/transforms/variables/freeze_global_tensors.h"
 #include "compiler/transforms/variables/lower_saved_model.h"
 #include "compiler/transforms/variables/optimize_global_tensors.h"
@@ -9,6 +10,7 @@
 namespace weir {
 
 void RegisterVariablePasses() {
+  mlir::registerPass(CreateFoldInitialAssignmentsPass);
   mlir::registerPass([] { return CreateFreezeGlobalTensorsPass(); });
   mlir::registerPass(CreateLowerSavedModelPass);
   mlir::registerPass(CreateOptimizeGlobalTensorsPass);

@@ -28,8 +28,13 @@ module @init_assigns_and_then_calls attributes {tf_saved_model.semantics} {
 // -----
 
 // CHECK-LABEL: module @no_state_needs_no_init {
-// CHECK-NOT: @init
+// CHECK-NOT: @{{init|idle}}
 module @no_state_needs_no_init attributes {tf_saved_model.semantics} {
+  "tf_saved_model.session_initializer"() {initializers = [@idle]} : () -> ()
+  func.func @idle() attributes {tf_saved_model.exported_names = ["idle"]} {
+    "tf.NoOp"() : () -> ()
+    return
+  }
   func.func @main() attributes {tf_saved_model.exported_names = ["main"]} {
     return
   }
