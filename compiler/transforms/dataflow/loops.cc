@@ -52,6 +52,10 @@ Value SkipIdentityNodes(Value value) {
   return value;
 }
 
+LoopCondOp LoopCondOf(SwitchOp gate) {
+  return SkipIdentityNodes(gate.getPredicate()).getDefiningOp<LoopCondOp>();
+}
+
 bool IsEffectFree(Operation* node) {
   auto island = dyn_cast<tf_executor::IslandOp>(node);
   return !island || llvm::all_of(island.getBody()->without_terminator(),
@@ -70,6 +74,7 @@ class Loop {
   LogicalResult Collapse(std::vector<Operation*>& outside) {
     if (failed(FindVariables())) return failure();
     if (variables_.empty()) {
+      BypassLoopCond();
       llvm::append_range(outside, frame_.nodes);
       return success();
     }
@@ -113,11 +118,29 @@ class Loop {
     return success();
   }
 
+  // An optimiser that proves that a loop never runs its body removes the body and the back edges,
+  // but leaves the way out. That is then no condition, and must not pass for an outer loop's.
+  void BypassLoopCond() const {
+    for (Operation* node : frame_.nodes) {
+      auto gate = dyn_cast<SwitchOp>(node);
+      auto predicate = gate ? LoopCondOf(gate) : nullptr;
+      if (!predicate) continue;
+      gate.getPredicateMutable().set(predicate.getInput());
+      if (!gate.getTrueOutput().use_empty()) continue;
+      for (mlir::OpOperand& use : llvm::make_early_inc_range(gate.getFalseOutput().getUses())) {
+        if (auto exit = dyn_cast<tf_executor::ExitOp>(use.getOwner())) {
+          use.set(gate.getData());
+          exit.getControlInputsMutable().append(gate.getControl());
+        }
+      }
+    }
+  }
+
   LogicalResult FindSwitches() {
     for (Operation* node : frame_.nodes) {
       auto gate = dyn_cast<SwitchOp>(node);
       if (!gate) continue;
-      auto predicate = SkipIdentityNodes(gate.getPredicate()).getDefiningOp<LoopCondOp>();
+      auto predicate = LoopCondOf(gate);
       if (!predicate) continue;
       if (predicate_ && predicate_ != predicate) {
         return EmitGraphError(predicate) << "is the second LoopCond of its loop";

@@ -192,6 +192,21 @@ func.func @loop_in_loop_in_condition(%x: tensor<i1>, %p: tensor<i1>) -> tensor<i
 
 // -----
 
+// CHECK-LABEL: @remains_of_a_loop_that_never_runs
+// CHECK-NEXT: return %arg0
+func.func @remains_of_a_loop_that_never_runs(%x: tensor<i1>) -> tensor<i1> {
+  %r = tf_executor.graph {
+    %in:2 = tf_executor.Enter %x frame "f" : tensor<i1>
+    %cond:2 = tf_executor.LoopCond %in#0 : tensor<i1>
+    %s:3 = tf_executor.Switch %in#0, %cond#0 : tensor<i1>
+    %out:2 = tf_executor.Exit %s#0 : tensor<i1>
+    tf_executor.fetch %out#0 : tensor<i1>
+  }
+  return %r : tensor<i1>
+}
+
+// -----
+
 func.func @merge_of_unrelated_branches(%x: tensor<f32>, %p: tensor<i1>, %q: tensor<i1>) {
   tf_executor.graph {
     %s:3 = tf_executor.Switch %x, %p : tensor<f32>
