@@ -130,6 +130,7 @@ TEST_P(CompileTest, MatrixProductsOfAwkwardSizes) {
     results.push_back(MatMul(Input({m, k}), Weights({k, n})));
     results.push_back(MatMul(Input({m, k}), Transpose(Input({n, k}), {1, 0})));
   }
+  results.push_back(MatMul(Input({2, 100, 9}), Input({2, 9, 300})));
   results.push_back(MatMul(Weights({20, 30}), Input({30, 11})));
   results.push_back(MatMul(Input({13, 9}, DType::kFloat64), Weights({9, 21}, DType::kFloat64)));
   Finish(results);

@@ -81,10 +81,20 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "machine_peak",
+    hot = True,
+    deps = [
+        "//runtime/core:run_context",
+        "//runtime/core:thread_pool",
+    ],
+)
+
+weir_cc_library(
     name = "bench",
     deps = [
         ":call",
         ":command",
+        ":machine_peak",
         ":profile",
         "//compiler/formats/files:output_file",
     ],

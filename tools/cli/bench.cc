@@ -10,6 +10,7 @@
 #include "tools/cli/call.h"
 #include "tools/cli/command.h"
 #include "tools/cli/json.h"
+#include "tools/cli/machine_peak.h"
 #include "tools/cli/model_flags.h"
 #include "tools/cli/profile.h"
 #include "tools/cli/terminal.h"
@@ -38,6 +39,7 @@ struct Report {
   SessionStatistics statistics;
   std::vector<KernelCost> kernels;
   double profiled_runs = 0;
+  MachinePeak peak;
 
   double Percentile(double share) const {
     return times_ms[std::lround(share * static_cast<double>(times_ms.size() - 1))];
@@ -88,11 +90,16 @@ double Rate(double amount, const KernelCost& cost) {
   return cost.seconds > 0 ? amount / cost.seconds / kGiga : 0;
 }
 
+// How near a kernel comes to whichever limit it is nearer: arithmetic or bandwidth.
+double ShareOfPeak(const KernelCost& cost, const MachinePeak& peak) {
+  return kGiga * std::max(Rate(cost.flops, cost) / peak.flops, Rate(cost.bytes, cost) / peak.bytes);
+}
+
 void PrintKernels(const Report& report) {
   double total = 0;
   for (const KernelCost& cost : report.kernels) total += cost.seconds;
   Table table;
-  table.Add({"share", "ms/run", "calls", "GFLOP/s", "GB/s", "kernel", "nodes"});
+  table.Add({"share", "ms/run", "calls", "GFLOP/s", "GB/s", "of peak", "kernel", "nodes"});
   for (const KernelCost& cost : report.kernels) {
     const auto rate = [&](double amount) {
       return amount > 0 ? Fixed(Rate(amount, cost), 1) : "-";
@@ -100,11 +107,14 @@ void PrintKernels(const Report& report) {
     table.Add({Fixed(100 * cost.seconds / total, 1) + "%",
                Fixed(1000 * cost.seconds / report.profiled_runs, 3),
                Fixed(static_cast<double>(cost.calls) / report.profiled_runs, 0), rate(cost.flops),
-               rate(cost.bytes), cost.kernel,
+               rate(cost.bytes),
+               cost.bytes > 0 ? Fixed(100 * ShareOfPeak(cost, report.peak), 0) + "%" : "-",
+               cost.kernel,
                cost.nodes.substr(0, kLongestNodeList) +
                    (cost.nodes.size() > kLongestNodeList ? "..." : "")});
   }
-  Print("\n", table.Format(/*indent=*/0));
+  Print("\n", table.Format(/*indent=*/0), "\nmeasured peak: ", Fixed(report.peak.flops / kGiga, 1),
+        " GFLOP/s, and ", Fixed(report.peak.bytes / kGiga, 1), " GB/s from L2\n");
 }
 
 void PrintReport(const Report& report) {
@@ -141,6 +151,8 @@ void WriteReport(const Report& report, llvm::json::OStream& json) {
   json.attribute("interpretations", report.statistics.interpretations);
   json.attribute("warm_start", report.statistics.warm_start);
   if (report.kernels.empty()) return;
+  json.attribute("peak_gflops", report.peak.flops / kGiga);
+  json.attribute("peak_gbps", report.peak.bytes / kGiga);
   json.attributeArray("kernels", [&] {
     for (const KernelCost& cost : report.kernels) {
       json.object([&] { WriteKernel(cost, report.profiled_runs, json); });
@@ -158,7 +170,10 @@ void Bench(const Arguments& arguments) {
     Profile profile;
     report.profiled_runs =
         static_cast<double>(TimeRuns(call, seconds * kProfileShare, &profile).size());
-    if (arguments.Has(kProfile)) report.kernels = profile.Costs();
+    if (arguments.Has(kProfile)) {
+      report.kernels = profile.Costs();
+      report.peak = MeasureMachinePeak(SessionOptionsOf(arguments).threads);
+    }
     if (arguments.Has(kTrace)) formats::WriteFile(arguments.Text(kTrace), profile.Trace());
   }
 

@@ -21,6 +21,7 @@ weir_cc_library(
     deps = [
         ":builder",
         ":reductions",
+        "//compiler/codegen/schedule:contraction_tiles",
         "//compiler/codegen/schedule:winograd_choice",
     ],
 )

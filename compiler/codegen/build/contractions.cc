@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/codegen/schedule/contraction_tiles.h"
 #include "compiler/codegen/schedule/winograd_choice.h"
 
 namespace weir::codegen {
@@ -82,6 +83,40 @@ View ContractAsReduction(Builder& builder, Operands operands) {
   return result;
 }
 
+// Copies a right-hand side that is not constant into panels, on every run, if its
+// rows lie so far apart that the caches would hold few, and many rows reuse it.
+void PackAtRunTime(Builder& builder, Kernel& kernel) {
+  constexpr int64_t kLeastColumns = 256;
+  constexpr int64_t kLeastRows = 96;
+  const int64_t column = AxesWithRole(kernel, Role::kColumn)[0];
+  const Extent& columns = kernel.axes[column].size;
+  if (!columns.is_constant() || columns.constant() < kLeastColumns ||
+      builder.graph().Hint(PointCount(kernel, RowAxes(kernel))) < kLeastRows ||
+      !PointCount(kernel, AxesWithRole(kernel, Role::kReduce)).is_constant()) {
+    return;
+  }
+  const int width = ChoosePanelWidth(columns.constant(), kernel.rhs().dtype, builder.target());
+  View source{kernel.rhs()};
+  for (const Axis& axis : kernel.axes) source.shape.push_back(axis.size);
+  for (int64_t axis : RowAxes(kernel)) source.shape[axis] = 1;
+
+  const Extent size = LayOutPanels(kernel, BatchAxes(kernel), width);
+  kernel.rhs().buffer =
+      builder.graph().AddBuffer({.dtype = source.dtype(), .size = size, .written_in_parts = true});
+  auto copy = [&](int64_t first_panel, int64_t panels, int64_t count) {
+    auto part = [&](View view, int64_t panel_stride) {
+      view.shape[column] = count;
+      view.shape.push_back(panels);
+      view.access.strides.emplace_back(panel_stride);
+      view.access.offset += first_panel * panel_stride;
+      return view;
+    };
+    builder.Copy(part(source, width), part({kernel.rhs(), source.shape}, kernel.panel_stride));
+  };
+  copy(0, columns.constant() / width, width);
+  copy(columns.constant() / width, 1, columns.constant() % width);
+}
+
 View Contract(Builder& builder, Operands operands) {
   const int rank = operands.rank();
   Permutation rows = OwnAxes(operands.lhs, operands.rhs, rank);
@@ -116,6 +151,7 @@ View Contract(Builder& builder, Operands operands) {
     if (operands.rhs.access.strides[columns.back()] != stride * column.size) break;
     column.size *= std::exchange(kernel.axes[columns.back()].size, 1);
   }
+  if (!packed) PackAtRunTime(builder, kernel);
   builder.Add(std::move(kernel));
   return result;
 }

@@ -87,6 +87,22 @@ Permutation BatchAxes(const Kernel& kernel) {
   return axes;
 }
 
+Extent LayOutPanels(Kernel& kernel, std::span<const int64_t> batch_axes, int panel_width) {
+  Access& access = kernel.rhs();
+  access.offset = 0;
+  access.strides.assign(kernel.rank(), 0);
+  auto lay_out = [&](std::span<const int64_t> axes, Extent stride) {
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+      access.strides[*axis] = std::exchange(stride, stride * kernel.axes[*axis].size);
+    }
+    return stride;
+  };
+  const Extent panels = CeilDiv(lay_out(AxesWithRole(kernel, Role::kColumn), 1), panel_width);
+  kernel.panel_width = panel_width;
+  kernel.panel_stride = lay_out(AxesWithRole(kernel, Role::kReduce), panel_width).constant();
+  return lay_out(batch_axes, panels * kernel.panel_stride);
+}
+
 void ForEachAccess(Kernel& kernel, const std::function<void(Statement&)>& visit) {
   for (Body* body : {&kernel.initial, &kernel.prologue, &kernel.epilogue}) {
     for (Statement& statement : body->statements) {

@@ -122,6 +122,10 @@ Extent PointCount(const Kernel& kernel, std::span<const int64_t> axes);
 Permutation RowAxes(const Kernel& kernel);
 Permutation BatchAxes(const Kernel& kernel);
 
+// Gives rhs() the strides of [batch][panel][summed axes][column of the panel], and
+// returns that layout's size. The columns and the summed axes must be static.
+Extent LayOutPanels(Kernel& kernel, std::span<const int64_t> batch_axes, int panel_width);
+
 // Visit the statements that have an access, in every body.
 void ForEachAccess(Kernel& kernel, const std::function<void(Statement&)>& visit);
 void ForEachAccess(const Kernel& kernel, const std::function<void(const Statement&)>& visit);

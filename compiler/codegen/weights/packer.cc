@@ -36,19 +36,8 @@ void WeightPool::Insert(const std::string& identity, const Tensor& source,
 }
 
 void WeightPacker::Attach(Packing packing, std::span<const int64_t> batch_axes, Kernel& kernel) {
+  LayOutPanels(kernel, batch_axes, packing.panel_width);
   Access& access = kernel.rhs();
-  access.offset = 0;
-  access.strides.assign(kernel.rank(), 0);
-  auto lay_out = [&](std::span<const int64_t> axes, Extent stride) {
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-      access.strides[*axis] = std::exchange(stride, stride * kernel.axes[*axis].size);
-    }
-  };
-  lay_out(batch_axes, packing.matrix_size());
-  lay_out(AxesWithRole(kernel, Role::kReduce), packing.panel_width);
-  lay_out(AxesWithRole(kernel, Role::kColumn), 1);
-  kernel.panel_width = packing.panel_width;
-  kernel.panel_stride = packing.panel_size();
   kernel.column_scales = {};
 
   auto [entry, is_new] = buffers_.try_emplace(IdentityOf(packing));

@@ -1,0 +1,9 @@
+load("//tools/build:defs.bzl", "weir_cc_binary")
+
+weir_cc_binary(
+    name = "replay",
+    deps = [
+        "//compiler/formats/numpy:array_files",
+        "//runtime/api:session",
+    ],
+)
