@@ -20,7 +20,7 @@ constexpr int64_t kPasses = 400;
 // Each of these returns how much it did: operations, or bytes.
 template <int kLanes, bool kReads>
 [[gnu::always_inline]] inline double Exercise(const float* data) {
-  using Vector [[gnu::vector_size(kLanes * sizeof(float)), gnu::aligned(sizeof(float))]] = float;
+  using Vector [[gnu::vector_size(kLanes * sizeof(float))]] = float;
   const auto* vectors = reinterpret_cast<const Vector*>(data);
   std::array<Vector, kSums> sums{};
   std::copy_n(vectors, kSums, sums.begin());
