@@ -178,7 +178,11 @@ Facts InferFacts(mlir::MLIRContext* context, const OpDef& def, const Attributes&
   if (!worthwhile || !all_ranked || !LowersAlone(def, attributes)) {
     return outputs;
   }
-  return DeriveFromLowering(context, def, attributes, inputs).value_or(outputs);
+  try {
+    return DeriveFromLowering(context, def, attributes, inputs).value_or(outputs);
+  } catch (const hlo::OpenSymbol&) {
+    return outputs;  // The lowering needs a number that only a call can give.
+  }
 }
 
 }  // namespace weir::ops

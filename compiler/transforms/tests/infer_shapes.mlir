@@ -140,3 +140,14 @@ func.func private @deeper(%x: !f) -> !f {
   %1 = "tf.PartitionedCall"(%0) {f = @deeper} : (!f) -> !f
   return %1 : !f
 }
+
+// -----
+
+!f = tensor<*xf32>
+
+// CHECK-LABEL: @lowering_needs_a_number_from_the_call
+// CHECK-SAME: -> tensor<*xf32>
+func.func @lowering_needs_a_number_from_the_call(%i: tensor<2xi32>, %x: tensor<2xf32>) -> !f {
+  %0 = "tf.DynamicStitch"(%i, %x) {N = 1 : i64} : (tensor<2xi32>, tensor<2xf32>) -> !f
+  return %0 : !f
+}
