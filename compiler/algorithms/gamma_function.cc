@@ -157,7 +157,8 @@ Array Igamma(Array a, Array x) {
 }
 
 Array Igammac(Array a, Array x) {
-  return InDoublePrecision([](Array s, Array y) { return IncompleteGamma(s, y).upper; }, a, x);
+  const auto upper = [](Array s, Array y) { return IncompleteGamma(s, y).upper; };
+  return Select((a > 0) & (x == kInfinity), 0, InDoublePrecision(upper, a, x));
 }
 
 }  // namespace weir::hlo
