@@ -188,6 +188,7 @@ FAMILIES = {
     "parsing": [
         "//runtime/kernels/text:conversion",
         "//runtime/kernels/text:example",
+        "//runtime/kernels/text:tensor_proto",
     ],
     "pooling": [
         "//compiler/algorithms:precision",

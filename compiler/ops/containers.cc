@@ -75,6 +75,10 @@ void RegisterArrays(OpTable& table) {
       .Out("value: dtype, lengths: int64")
       .Attr("dtype: type, element_shape_except0: shape = { unknown_rank: true }")
       .Shape(InferConcat);
+  AddUse(table, "TensorArrayGradV3", WEIR_KERNEL(MakeTensorArrayGradient))
+      .In("flow_in: float")
+      .Out("grad_handle: resource, flow_out: float")
+      .Attr("source: string");
   AddUse(table, "TensorArrayCloseV3", WEIR_KERNEL(MakeTensorArrayClose));
 
   const auto add_writer = [&](std::string_view name, KernelSymbol kernel, std::string_view inputs) {

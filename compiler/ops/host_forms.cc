@@ -57,6 +57,7 @@ void AttachMovementKernels(OpTable& table) {
   AttachMover(table, WEIR_KERNEL(MakeReverse), {"Reverse", "ReverseV2"});
   AttachMover(table, WEIR_KERNEL(MakeReverseSequence), {"ReverseSequence"});
   AttachMover(table, WEIR_KERNEL(MakeRoll), {"Roll"});
+  Attach(table, WEIR_KERNEL(MakeMoveBlocks), {"SpaceToDepth", "DepthToSpace"});
   AttachMover(table, WEIR_KERNEL(MakeTile), {"Tile"});
   AttachMover(table, WEIR_KERNEL(MakeFill), {"Fill"});
   AttachMover(table, WEIR_KERNEL(MakeBroadcastTo), {"BroadcastTo"});
@@ -70,6 +71,7 @@ void AttachMovementKernels(OpTable& table) {
 void AttachArithmeticKernels(OpTable& table) {
   Attach(table, WEIR_KERNEL(MakeStringEqual), {"Equal", "NotEqual"});
   Attach(table, WEIR_KERNEL(MakeStringJoin), {"Add"});
+  Attach(table, WEIR_KERNEL(MakeScatterNd), {"ScatterNd"});
   Attach(table, WEIR_KERNEL(MakeAddN), {"AddN"});
   Attach(table, WEIR_KERNEL(MakeZerosLike), {"ZerosLike"});
 }

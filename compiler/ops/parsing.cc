@@ -1,4 +1,4 @@
-// Ops that parse records: tf.Example, tf.SequenceExample and CSV.
+// Ops that parse records: tf.Example, tf.SequenceExample, TensorProto and CSV.
 
 #include <cstdint>
 #include <iterator>
@@ -13,6 +13,7 @@
 #include "runtime/core/text.h"
 #include "runtime/kernels/text/conversion.h"
 #include "runtime/kernels/text/example.h"
+#include "runtime/kernels/text/tensor_proto.h"
 
 namespace weir::ops {
 namespace {
@@ -169,6 +170,17 @@ void RegisterSequenceExamples(OpTable& table) {
 void RegisterParsingOps(OpTable& table) {
   RegisterExamples(table);
   RegisterSequenceExamples(table);
+  table.Add("ParseTensor")
+      .In("serialized: string")
+      .Out("output: out_type")
+      .Attr("out_type: type")
+      .Kernel(WEIR_KERNEL(MakeParseTensor));
+  table.Add("SerializeTensor")
+      .In("tensor: T")
+      .Out("serialized: string")
+      .Attr("T: type")
+      .Shape(ScalarOutputs)
+      .Kernel(WEIR_KERNEL(MakeSerializeTensor));
   table.Add("DecodeCSV")
       .In("records: string, record_defaults: OUT_TYPE")
       .Out("output: OUT_TYPE")

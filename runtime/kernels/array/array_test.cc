@@ -82,6 +82,20 @@ TEST_F(Array, GatherTakesBatchesAndChecksIndices) {
             "index [0,3] is outside string[2,3]");
 }
 
+TEST_F(Array, ScatteredStringsThatMeetAreJoined) {
+  EXPECT_EQ(
+      Show({MakeScatterNd, "ScatterNd"}, {"int32[3,1] 2 0 2", "string[3] a|b|c", "int32[1] 3"}),
+      "string[3] b||ac");
+}
+
+TEST_F(Array, DepthToSpaceUndoesSpaceToDepth) {
+  const Attributes attributes = {{"block_size", 2}, {"data_format", "NHWC"}};
+  const char* image = "string[1,2,4,1] a|b|c|d|e|f|g|h";
+  const std::vector<Tensor> deep = Call({MakeMoveBlocks, "SpaceToDepth", 1, attributes}, {image});
+  EXPECT_EQ(Describe(deep), "string[1,1,2,4] a|b|e|f|c|d|g|h");
+  EXPECT_EQ(Show({MakeMoveBlocks, "DepthToSpace", 1, attributes}, {deep[0]}), image);
+}
+
 TEST_F(Array, OldSelectPicksRowsAndNewSelectBroadcasts) {
   const char* other = "string[2,2] w|x|y|z";
   EXPECT_EQ(Show({MakeSelect, "Select"}, {"bool[2] 1 0", "string[2,2] a|b|c|d", other}),

@@ -36,8 +36,6 @@ void OneHot(KernelContext& context, int64_t listed_axis) {
   context.SetOutput(0, std::move(result));
 }
 
-}  // namespace
-
 Tensor Gather(const Tensor& params, const Tensor& indices, int64_t listed_axis,
               int64_t batch_dims) {
   int axis = NormalizeAxis(listed_axis, RequireMinRank(params, 1, "params").rank());
@@ -69,6 +67,8 @@ Tensor Gather(const Tensor& params, const Tensor& indices, int64_t listed_axis,
   return result;
 }
 
+}  // namespace
+
 Slices AddressSlices(const Tensor& tensor, const Tensor& indices, bool ignore_bad_indices) {
   const int last = RequireMinRank(indices, 1, "indices").rank() - 1;
   const int64_t depth = indices.dim(last);
@@ -91,15 +91,14 @@ Slices AddressSlices(const Tensor& tensor, const Tensor& indices, bool ignore_ba
   return slices;
 }
 
+void RequireUpdates(const Slices& slices, const Tensor& updates) {
+  Require(updates.shape() == slices.shape, "'updates' must have shape ", slices.shape, ", but is ",
+          updates);
+}
+
 bool IgnoresBadIndices(const KernelNode& node) {
   return node.attributes.Has("bad_indices_policy") &&
          node.attributes.Get<std::string>("bad_indices_policy") == "IGNORE";
-}
-
-Tensor GatherSlices(const Tensor& params, const Slices& slices) {
-  Tensor result(params.dtype(), slices.shape);
-  GatherRows(result, params, slices.rows, slices.row_size);
-  return result;
 }
 
 Kernel MakeGather(const KernelNode& node) {
@@ -114,7 +113,10 @@ Kernel MakeGather(const KernelNode& node) {
 Kernel MakeGatherNd(const KernelNode& node) {
   return [ignore = IgnoresBadIndices(node)](KernelContext& context) {
     const Tensor& params = RequireMinRank(context.input(0), 1, "params");
-    context.SetOutput(0, GatherSlices(params, AddressSlices(params, context.input(1), ignore)));
+    const Slices slices = AddressSlices(params, context.input(1), ignore);
+    Tensor result(params.dtype(), slices.shape);
+    GatherRows(result, params, slices.rows, slices.row_size);
+    context.SetOutput(0, std::move(result));
   };
 }
 
@@ -123,11 +125,26 @@ Kernel MakeTensorScatterUpdate(const KernelNode& node) {
     Tensor tensor = context.TakeInput(0);
     const Slices slices = AddressSlices(tensor, context.input(1), ignore);
     const Tensor& updates = context.input(2);
-    Require(updates.shape() == slices.shape, "'updates' must have shape ", slices.shape,
-            ", but is ", updates);
+    RequireUpdates(slices, updates);
     if (!tensor.exclusive()) tensor = tensor.Clone();
     ScatterRows(tensor, slices.rows, updates, slices.row_size);
     context.SetOutput(0, std::move(tensor));
+  };
+}
+
+Kernel MakeScatterNd(const KernelNode& node) {
+  return [ignore = IgnoresBadIndices(node)](KernelContext& context) {
+    Tensor result(DType::kString, RequireRank(context.input(2), 1, "shape").ToIntegers());
+    const Slices slices = AddressSlices(result, context.input(0), ignore);
+    RequireUpdates(slices, context.input(1));
+    const std::span<const std::string> updates = context.input(1).values<std::string>();
+    for (int64_t i = 0; i < std::ssize(updates); ++i) {
+      const int64_t row = slices.rows[i / slices.row_size];
+      if (row == kNoRow) continue;
+      result.mutable_values<std::string>()[row * slices.row_size + i % slices.row_size] +=
+          updates[i];
+    }
+    context.SetOutput(0, std::move(result));
   };
 }
 

@@ -15,10 +15,11 @@ namespace weir::kernels {
 Kernel MakeGather(const KernelNode& node);
 Kernel MakeGatherNd(const KernelNode& node);
 Kernel MakeTensorScatterUpdate(const KernelNode& node);
-Kernel MakeOneHot(const KernelNode& node);
 
-// What GatherV2 computes.
-Tensor Gather(const Tensor& params, const Tensor& indices, int64_t axis, int64_t batch_dims);
+// For strings only. Those that go to one place are joined.
+Kernel MakeScatterNd(const KernelNode& node);
+
+Kernel MakeOneHot(const KernelNode& node);
 
 // The slices of a tensor that the innermost vectors of an index tensor address.
 struct Slices {
@@ -35,8 +36,8 @@ Slices AddressSlices(const Tensor& tensor, const Tensor& indices, bool ignore_ba
 // Whether the node's `bad_indices_policy`, if it has one, is to ignore them.
 bool IgnoresBadIndices(const KernelNode& node);
 
-// What GatherNd computes.
-Tensor GatherSlices(const Tensor& params, const Slices& slices);
+// Throws Failure unless there is an update for each element of the slices.
+void RequireUpdates(const Slices& slices, const Tensor& updates);
 
 }  // namespace weir::kernels
 

@@ -122,6 +122,23 @@ Tensor MirrorPad(Tensor x, const Tensor& padding_tensor, int64_t edge) {
   return x;
 }
 
+Tensor MoveBlocks(const Tensor& x, int64_t block, bool to_depth) {
+  const int64_t area = CheckedMultiply(block, block);
+  const bool fits =
+      to_depth ? x.dim(1) % block == 0 && x.dim(2) % block == 0 : x.dim(3) % area == 0;
+  Require(fits, x, " does not divide into blocks of size ", block);
+  const int64_t rows = to_depth ? x.dim(1) / block : x.dim(1);
+  const int64_t columns = to_depth ? x.dim(2) / block : x.dim(2);
+  const int64_t depth = to_depth ? x.dim(3) : x.dim(3) / area;
+
+  // Either way, the third and the fourth of these axes change places.
+  const Dims split = {x.dim(0), rows, to_depth ? block : columns, to_depth ? columns : block,
+                      block,    depth};
+  const Tensor moved = Transposed(x.Reshaped(split), Dims{0, 1, 3, 2, 4, 5});
+  return moved.Reshaped(to_depth ? Dims{x.dim(0), rows, columns, area * depth}
+                                 : Dims{x.dim(0), rows * block, columns * block, depth});
+}
+
 void Tile(KernelContext& context) {
   const Tensor& x = context.input(0);
   const Indices multiples(RequireRank(context.input(1), 1, "multiples"));
@@ -163,6 +180,16 @@ Kernel MakeReverseSequence(const KernelNode& node) {
     const Indices lengths(RequireRank(context.input(1), 1, "seq_lengths"));
     context.SetOutput(0, ReverseSequence(x, lengths, NormalizeAxis(batch_axis, x.rank()),
                                          NormalizeAxis(time_axis, x.rank())));
+  };
+}
+
+Kernel MakeMoveBlocks(const KernelNode& node) {
+  const int64_t block = node.attributes.Get<int64_t>("block_size");
+  Require(block > 1, "'block_size' must be 2 or more, but is ", block);
+  Require(node.attributes.Get<std::string>("data_format") == "NHWC",
+          "the format must be NHWC for this dtype");
+  return [block, to_depth = node.op == "SpaceToDepth"](KernelContext& context) {
+    context.SetOutput(0, MoveBlocks(RequireRank(context.input(0), 4, "input"), block, to_depth));
   };
 }
 

@@ -15,6 +15,9 @@ Kernel MakeReverseSequence(const KernelNode& node);
 Kernel MakeRoll(const KernelNode& node);
 Kernel MakeMirrorPad(const KernelNode& node);
 
+// Serves SpaceToDepth and DepthToSpace, in the NHWC format.
+Kernel MakeMoveBlocks(const KernelNode& node);
+
 Kernel MakeTile(const KernelNode& node);
 Kernel MakeFill(const KernelNode& node);
 Kernel MakeBroadcastTo(const KernelNode& node);

@@ -71,6 +71,7 @@ weir_cc_library(
         "//runtime/core:dtype",
         "//runtime/core:status",
         "//runtime/core:tensor",
+        "//runtime/kernels:arithmetic",
         "//runtime/kernels:dims",
         "//runtime/kernels:handles",
         "//runtime/kernels:kernel",

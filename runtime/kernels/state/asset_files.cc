@@ -39,6 +39,7 @@ struct FileFormat {
 };
 
 std::vector<std::string_view> SplitLines(std::string_view text, int64_t count) {
+  Require(!text.empty(), "the file is empty");
   std::vector<std::string_view> lines;
   while (!text.empty() && std::ssize(lines) != count) {
     lines.push_back(text.substr(0, text.find('\n')));

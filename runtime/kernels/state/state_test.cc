@@ -131,6 +131,7 @@ TEST_F(Tables, KeepTheRestWhenMostKeysAreRemoved) {
 }
 
 TEST_F(Tables, NumberTheLinesOfAFile) {
+  EXPECT_EQ(Load("", -2, -1, -1), "the file is empty");
   EXPECT_EQ(Load("a\nb\n", -2, -1, 3), "'vocab_size' is 3, but the file has 2 lines");
   EXPECT_EQ(Load("a b\r\nc\r\nd", -2, -1, 2), "");
   EXPECT_EQ(Find(Handle("HashTableV2"), "string[3] a b|c|d"), "int64[3] 10 11 -1");
@@ -212,6 +213,27 @@ TEST_F(Containers, TensorArrayItemsAreWrittenOnceAndClearedByReading) {
   EXPECT_EQ(Show(read, {array[0], "int32[] 2", array[1]}), "int32[] 7");
   EXPECT_EQ(Show(read, {array[0], "int32[] 2", array[1]}),
             "item 2 was cleared after an earlier read");
+}
+
+TEST_F(Containers, AGradientArrayAddsUpItsWrites) {
+  const Attributes attributes = {
+      {"dtype", DType::kInt32},   {"element_shape", PartialShape()},   {"dynamic_size", false},
+      {"clear_after_read", true}, {"identical_element_shapes", false}, {"source", "gradients"}};
+  const std::vector<Tensor> array =
+      Call({MakeTensorArray, "TensorArrayV3", 2, attributes}, {"int32[] 2"});
+  const Tensor& flow = array[1];
+  const TestNode read = {MakeTensorArrayRead, "TensorArrayReadV3", 1, attributes};
+  const auto gradient = [&] {
+    return Call({MakeTensorArrayGradient, "TensorArrayGradV3", 2, attributes}, {array[0], flow})[0];
+  };
+  Call({MakeTensorArraySplit, "TensorArraySplitV3"},
+       {array[0], "int32[3] 1 2 3", "int64[2] 2 1", flow});
+  Call(read, {array[0], "int32[] 0", flow});
+
+  Call({MakeTensorArrayWrite, "TensorArrayWriteV3"}, {gradient(), "int32[] 1", "int32[1] 5", flow});
+  Call({MakeTensorArrayWrite, "TensorArrayWriteV3"}, {gradient(), "int32[] 1", "int32[1] 6", flow});
+  EXPECT_EQ(Show(read, {gradient(), "int32[] 0", flow}), "int32[2] 0 0");
+  EXPECT_EQ(Show(read, {gradient(), "int32[] 1", flow}), "int32[1] 11");
 }
 
 TEST_F(Containers, StacksHaveTwoEnds) {

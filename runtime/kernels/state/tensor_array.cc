@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <functional>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -15,6 +17,7 @@
 #include "runtime/core/dtype.h"
 #include "runtime/core/status.h"
 #include "runtime/core/tensor.h"
+#include "runtime/kernels/arithmetic.h"
 #include "runtime/kernels/dims.h"
 #include "runtime/kernels/handles.h"
 #include "runtime/kernels/kernel.h"
@@ -28,6 +31,8 @@ struct Rules {
   bool grows = false;
   bool clears_after_read = false;
   bool identical_shapes = false;
+  // A gradient adds up what is written to one item.
+  bool accumulates = false;
 };
 
 // The state of a TensorArray or a Stack.
@@ -36,30 +41,54 @@ struct Container : Object {
 
   Container(TensorList list, Rules rules) : list(std::move(list)), rules(rules) {}
 
-  // An item is written once, and may be read once if the array clears it.
-  void BeforeWrite(int64_t index) {
+  void Write(int64_t index, Tensor item) {
     if (rules.grows && index >= list.size()) list.Resize(index + 1);
-    RequireIndex(index, list.size(), "the index");
-    Require(!list.items()[index].valid() && !IsCleared(index), "item ", index,
+    const Tensor& old = list.items()[RequireIndex(index, list.size(), "the index")];
+    Require(!cleared.contains(index) && (!old.valid() || rules.accumulates), "item ", index,
             " is already written");
+    if (old.valid()) {
+      item = item.Clone();
+      CombineInto(Combiner::kAdd, item, old);
+    }
+    if (rules.identical_shapes) list.RefineElementShape({item.shape()});
+    list.Set(index, std::move(item));
+  }
+
+  void RequireNotCleared(int64_t index) const {
+    Require(!cleared.contains(index), "item ", index, " was cleared after an earlier read");
   }
 
   void AfterRead(std::span<const int64_t> indices) {
-    cleared.resize(list.size());
     for (const int64_t index : indices) {
-      Require(!cleared[index], "item ", index, " was cleared after an earlier read");
+      RequireNotCleared(index);
       if (!rules.clears_after_read) continue;
-      cleared[index] = true;
+      const Tensor& item = list.items()[index];
+      cleared[index] = item.valid() ? PartialShape{item.shape()} : PartialShape();
       list.Unset(index);
     }
   }
 
-  bool IsCleared(int64_t index) const { return index < std::ssize(cleared) && cleared[index]; }
+  // An array of zeros wherever this one has, or had, an item.
+  ObjectRef NewGradient() const {
+    TensorList zeros(list.dtype(), list.element_shape());
+    zeros.Resize(list.size());
+    for (int64_t i = 0; i < list.size(); ++i) {
+      if (list.items()[i].valid()) zeros.Set(i, Tensor(list.dtype(), list.items()[i].shape()));
+    }
+    for (const auto& [index, shape] : cleared) {
+      if (shape.dims) zeros.Set(index, Tensor(list.dtype(), *shape.dims));
+    }
+    return std::make_shared<Container>(std::move(zeros),
+                                       Rules{.clears_after_read = true, .accumulates = true});
+  }
 
   std::mutex mutex;
   TensorList list;
   const Rules rules;
-  std::vector<bool> cleared;
+  // The shapes of the items that reads have cleared.
+  std::map<int64_t, PartialShape> cleared;
+  // One for each gradient computation, by its `source`.
+  std::map<std::string, ObjectRef> gradients;
   bool closed = false;
 };
 
@@ -78,28 +107,25 @@ void Size(KernelContext& context, Container& array) {
 }
 
 void Write(KernelContext& context, Container& array) {
-  const int64_t index = ScalarInteger(context.input(1), "index");
-  array.BeforeWrite(index);
-  if (array.rules.identical_shapes) array.list.RefineElementShape({context.input(2).shape()});
-  array.list.Set(index, context.TakeInput(2));
+  array.Write(ScalarInteger(context.input(1), "index"), context.TakeInput(2));
   context.SetOutput(0, context.TakeInput(3));
 }
 
 void Scatter(KernelContext& context, Container& array) {
   const Indices indices(RequireRank(context.input(1), 1, "indices"));
-  const Tensor& rows = RequireMinRank(context.input(2), 1, "value");
-  for (const int64_t index : indices) array.BeforeWrite(index);
-  if (array.rules.identical_shapes) array.list.RefineElementShape({Trailing(rows.shape(), 1)});
-  array.list.Scatter(indices.values(), rows);
+  TensorList rows(array.list.dtype(), {});
+  rows.Scatter(Iota(indices.size()), context.input(2));
+  for (int64_t i = 0; i < indices.size(); ++i) array.Write(indices[i], rows.items()[i]);
   context.SetOutput(0, context.TakeInput(3));
 }
 
 void Split(KernelContext& context, Container& array) {
   const Indices lengths(RequireRank(context.input(2), 1, "lengths"));
-  for (int64_t i = 0; i < lengths.size(); ++i) array.BeforeWrite(i);
-  Require(lengths.size() == array.list.size(), "there are ", lengths.size(), " lengths for ",
+  Require(lengths.size() >= array.list.size(), "there are ", lengths.size(), " lengths for ",
           array.list.size(), " items");
-  array.list.Split(lengths.values(), context.input(1));
+  TensorList pieces(array.list.dtype(), {});
+  pieces.Split(lengths.values(), context.input(1));
+  for (int64_t i = 0; i < pieces.size(); ++i) array.Write(i, pieces.items()[i]);
   context.SetOutput(0, context.TakeInput(3));
 }
 
@@ -136,7 +162,7 @@ Kernel MakeTensorArrayRead(const KernelNode& node) {
         const int64_t index =
             RequireIndex(ScalarInteger(context.input(1), "index"), array.list.size(), "the index");
         array.list.RequireDType(dtype);
-        Require(!array.IsCleared(index), "item ", index, " was cleared after an earlier read");
+        array.RequireNotCleared(index);
         context.SetOutput(0, array.list.Get(index, {}));
         array.AfterRead({&index, 1});
       });
@@ -163,6 +189,16 @@ Kernel MakeTensorArrayConcat(const KernelNode& node) {
     context.SetOutput(0, std::move(joined));
     context.SetOutput(1, std::move(lengths));
     array.AfterRead(Iota(array.list.size()));
+  });
+}
+
+Kernel MakeTensorArrayGradient(const KernelNode& node) {
+  return Locked([source = node.attributes.Get<std::string>("source")](KernelContext& context,
+                                                                      Container& array) {
+    ObjectRef& gradient = array.gradients[source];
+    if (!gradient) gradient = array.NewGradient();
+    context.SetOutput(0, MakeHandle(DType::kResource, gradient));
+    context.SetOutput(1, context.TakeInput(1));
   });
 }
 

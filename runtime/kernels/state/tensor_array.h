@@ -8,6 +8,7 @@
 namespace weir::kernels {
 
 Kernel MakeTensorArray(const KernelNode& node);
+Kernel MakeTensorArrayGradient(const KernelNode& node);
 Kernel MakeTensorArraySize(const KernelNode& node);
 Kernel MakeTensorArrayRead(const KernelNode& node);
 Kernel MakeTensorArrayGather(const KernelNode& node);

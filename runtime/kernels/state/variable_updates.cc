@@ -23,8 +23,7 @@ namespace {
 // Without a combiner, the updates replace the values.
 void Scatter(std::optional<Combiner> combiner, Tensor& value, const Slices& slices,
              const Tensor& updates) {
-  Require(updates.shape() == slices.shape, "'updates' must have shape ", slices.shape, ", but is ",
-          updates);
+  RequireUpdates(slices, updates);
   if (!combiner) return ScatterRows(value, slices.rows, updates, slices.row_size);
 
   std::vector<int64_t> targets = slices.rows;

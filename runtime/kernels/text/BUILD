@@ -71,6 +71,7 @@ weir_cc_library(
     name = "example_reader",
     hot = True,
     deps = [
+        ":wire_format",
         "//runtime/core:dtype",
         "//runtime/core:status",
         "//runtime/core:tensor",
@@ -186,6 +187,19 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "tensor_proto",
+    deps = [
+        ":wire_format",
+        "//runtime/core:dtype",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:movement",
+        "//runtime/kernels:operands",
+    ],
+)
+
+weir_cc_library(
     name = "unicode",
     deps = [
         ":code_points",
@@ -198,6 +212,12 @@ weir_cc_library(
         "//runtime/kernels:operands",
         "//runtime/kernels/sparse:row_splits",
     ],
+)
+
+weir_cc_library(
+    name = "wire_format",
+    hot = True,
+    deps = ["//runtime/core:status"],
 )
 
 weir_cc_test(
@@ -213,6 +233,7 @@ weir_cc_test(
         ":regex",
         ":split",
         ":strings",
+        ":tensor_proto",
         ":unicode",
         "//runtime/core:attributes",
         "//runtime/core:dtype",

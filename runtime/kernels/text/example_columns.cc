@@ -204,8 +204,10 @@ void ReadFeatures(const Tensor& records, const ColumnSpecs& specs, const ColumnK
   }
   for (const Column& column : columns.ragged()) outputs.push_back(column.rows.Values());
   for (size_t i = 0; i < columns.ragged().size(); ++i) {
-    outputs.push_back(
-        SplitsTensor(specs.ragged_split_dtypes[i], columns.ragged()[i].rows.splits()));
+    // The values of a single record are a plain vector, with no splits.
+    const Tensor splits =
+        SplitsTensor(specs.ragged_split_dtypes[i], columns.ragged()[i].rows.splits());
+    outputs.push_back(records.rank() > 0 ? splits : splits.Rows(0, 0));
   }
 }
 

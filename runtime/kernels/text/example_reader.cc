@@ -14,6 +14,7 @@
 #include "runtime/core/status.h"
 #include "runtime/core/tensor.h"
 #include "runtime/kernels/key_index.h"
+#include "runtime/kernels/text/wire_format.h"
 
 namespace weir::kernels {
 namespace {
@@ -21,59 +22,6 @@ namespace {
 // The first field of a message is the only one of Features, FeatureList and the lists of values.
 constexpr uint64_t kFirstField = 1;
 constexpr uint64_t kMapValueField = 2;
-
-enum class WireType : uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
-
-struct Field {
-  uint64_t number;
-  WireType type;
-  // The value's bytes, without a length in front.
-  std::string_view bytes;
-};
-
-void RequireWellFormed(bool condition) {
-  Require(condition, "the record is not a well-formed protocol buffer");
-}
-
-uint64_t TakeVarint(std::string_view& bytes) {
-  uint64_t value = 0;
-  for (int shift = 0;; shift += 7) {
-    RequireWellFormed(shift < 64 && !bytes.empty());
-    const auto byte = static_cast<uint8_t>(bytes.front());
-    bytes.remove_prefix(1);
-    value |= uint64_t{byte & 0x7fU} << shift;
-    if (byte < 0x80) return value;
-  }
-}
-
-Field TakeField(std::string_view& message) {
-  const uint64_t tag = TakeVarint(message);
-  const auto type = static_cast<WireType>(tag & 7);
-  uint64_t size = 0;
-  if (type == WireType::kDelimited) {
-    size = TakeVarint(message);
-  } else if (type == WireType::kVarint) {
-    std::string_view rest = message;
-    TakeVarint(rest);
-    size = message.size() - rest.size();
-  } else {
-    RequireWellFormed(type == WireType::kFixed32 || type == WireType::kFixed64);
-    size = type == WireType::kFixed32 ? sizeof(uint32_t) : sizeof(uint64_t);
-  }
-  RequireWellFormed(size <= message.size());
-  const Field field = {tag >> 3, type, message.substr(0, size)};
-  message.remove_prefix(size);
-  return field;
-}
-
-// Calls `visit` with each string or message that has this field number.
-template <typename Visit>
-void ForEach(std::string_view message, uint64_t number, const Visit& visit) {
-  while (!message.empty()) {
-    const Field field = TakeField(message);
-    if (field.number == number && field.type == WireType::kDelimited) visit(field.bytes);
-  }
-}
 
 // The dtype of the list in each field of a Feature.
 constexpr std::array<DType, 4> kListTypes = {DType::kInvalid, DType::kString, DType::kFloat32,
@@ -84,7 +32,7 @@ constexpr std::array<DType, 4> kListTypes = {DType::kInvalid, DType::kString, DT
 void FeatureRows::Append(std::string_view feature) {
   has_list_.push_back(!feature.empty());
   while (!feature.empty()) {
-    const Field list = TakeField(feature);
+    const WireField list = TakeField(feature);
     RequireWellFormed(list.type == WireType::kDelimited && list.number < kListTypes.size());
     Require(kListTypes[list.number] == dtype_, "feature '", key_, "' holds ",
             kListTypes[list.number], ", not ", dtype_);
@@ -93,7 +41,6 @@ void FeatureRows::Append(std::string_view feature) {
   splits_.push_back(std::ssize(floats_) + std::ssize(integers_) + std::ssize(strings_));
 }
 
-// Numbers come packed into one field, or one to a field: the bytes read the same either way.
 void FeatureRows::AppendList(std::string_view list) {
   while (!list.empty()) {
     auto [number, type, bytes] = TakeField(list);
@@ -129,18 +76,19 @@ void FindEntries(std::string_view record, ExampleMap map, const KeyIndex& keys,
     std::string_view key;
     std::string_view value;
     while (!entry.empty()) {
-      const Field field = TakeField(entry);
+      const WireField field = TakeField(entry);
       if (field.number == kFirstField) key = field.bytes;
       if (field.number == kMapValueField) value = field.bytes;
     }
     if (const int64_t number = keys.Find(key); number != KeyIndex::kAbsent) entries[number] = value;
   };
-  ForEach(record, static_cast<uint64_t>(map),
-          [&](std::string_view contents) { ForEach(contents, kFirstField, read_entry); });
+  ForEachDelimited(record, static_cast<uint64_t>(map), [&](std::string_view contents) {
+    ForEachDelimited(contents, kFirstField, read_entry);
+  });
 }
 
 void AppendFeatureList(std::string_view list, FeatureRows& rows) {
-  ForEach(list, kFirstField, [&](std::string_view feature) { rows.Append(feature); });
+  ForEachDelimited(list, kFirstField, [&](std::string_view feature) { rows.Append(feature); });
 }
 
 }  // namespace weir::kernels

@@ -84,11 +84,12 @@ void UnsortedSegmentJoin(KernelContext& context, std::string_view separator) {
   const std::span<std::string> joined = result.mutable_values<std::string>();
   const int64_t row_size = RowSize(result);
   const std::string* next = x.values<std::string>().data();
-  std::vector<int64_t> seen = Integers(segments);
   for (const int64_t id : Indices(context.input(1))) {
-    const std::string_view before =
-        seen[RequireIndex(id, segments, "'segment_ids'")]++ == 0 ? "" : separator;
-    for (int64_t i = 0; i < row_size; ++i) joined[id * row_size + i].append(before).append(*next++);
+    RequireIndex(id, segments, "'segment_ids'");
+    for (std::string& text : joined.subspan(id * row_size, row_size)) {
+      // TensorFlow puts no separator after empty strings at the start.
+      text.append(text.empty() ? "" : separator).append(*next++);
+    }
   }
   context.SetOutput(0, std::move(result));
 }

@@ -20,6 +20,7 @@
 #include "runtime/kernels/text/regex.h"
 #include "runtime/kernels/text/split.h"
 #include "runtime/kernels/text/strings.h"
+#include "runtime/kernels/text/tensor_proto.h"
 #include "runtime/kernels/text/unicode.h"
 
 namespace weir::kernels {
@@ -77,6 +78,12 @@ TEST_F(Text, ReduceJoinFollowsTheOrderOfItsAxes) {
       MakeReduceJoin, "ReduceJoin", 1, {{"keep_dims", false}, {"separator", "-"}}};
   EXPECT_EQ(Show(node, {"string[2,2] a|b|c|d", "int32[2] 0 1"}), "string[] a-c-b-d");
   EXPECT_EQ(Show(node, {"string[2,2] a|b|c|d", "int32[2] 1 0"}), "string[] a-b-c-d");
+}
+
+TEST_F(Text, SegmentJoinSkipsLeadingEmptyStrings) {
+  EXPECT_EQ(Show({MakeUnsortedSegmentJoin, "UnsortedSegmentJoin", 1, {{"separator", ":"}}},
+                 {"string[4] |a||b", "int32[4] 1 1 1 1", "int32[] 2"}),
+            "string[2] |a::b");
 }
 
 TEST_F(Text, NGramsPadAndKeepShortSentences) {
@@ -216,6 +223,23 @@ std::string Entry(const std::string& key, const std::string& value) {
 }
 std::string Int64Feature(const std::string& varints) { return Field(3, Field(1, varints)); }
 
+TEST_F(Text, TensorsSurviveSerialization) {
+  for (const char* text : {"float16[2,1] 1.5 -2", "string[2] a|", "bool[] 1", "int64[0,3]"}) {
+    const Tensor record = Call({MakeSerializeTensor, "SerializeTensor"}, {text})[0];
+    EXPECT_EQ(Show({MakeParseTensor, "ParseTensor", 1, {{"out_type", ParseTensor(text).dtype()}}},
+                   {record}),
+              text);
+  }
+}
+
+TEST_F(Text, AShortListOfValuesRepeatsItsLast) {
+  const Tensor record = Tensor::Scalar("\x08\3" + Field(2, Field(2, "\x08\3")) + Field(7, "\4\5"));
+  EXPECT_EQ(Show({MakeParseTensor, "ParseTensor", 1, {{"out_type", DType::kInt32}}}, {record}),
+            "int32[3] 4 5 5");
+  EXPECT_EQ(Show({MakeParseTensor, "ParseTensor", 1, {{"out_type", DType::kInt64}}}, {record}),
+            "the record does not hold a tensor of int64");
+}
+
 class Examples : public KernelTest {
  protected:
   // Reads the sparse feature "s" and the dense feature "d".
@@ -261,6 +285,18 @@ TEST_F(Examples, EveryTruncationIsRefused) {
     EXPECT_EQ(Parse({record.substr(0, size)}, "int64[2] 8 9"),
               "the record is not a well-formed protocol buffer");
   }
+}
+
+TEST_F(Examples, OneRecordGivesRaggedValuesWithoutSplits) {
+  const std::vector<DType> dtypes = {DType::kInt64};
+  const TestNode node = {
+      MakeParseExample,
+      "ParseExampleV2",
+      2,
+      {{"dense_shapes", Dims()}, {"ragged_value_types", dtypes}, {"ragged_split_types", dtypes}}};
+  const Tensor record = Tensor::Scalar(Field(1, Entry("r", Int64Feature("\1\2"))));
+  EXPECT_EQ(Show(node, {record, "string[0]", "string[0]", "string[0]", "string[1] r"}),
+            "int64[2] 1 2; int64[0]");
 }
 
 TEST_F(Examples, FeatureListsHaveAnAxisOfSteps) {
