@@ -1,6 +1,7 @@
 #include "compiler/expand/factorizations.h"
 
 #include <cstdint>
+#include <utility>
 
 #include "compiler/algorithms/precision.h"
 #include "compiler/algorithms/ranking.h"
@@ -43,17 +44,86 @@ Array ReflectionVector(Array column, Array step) {
 
 // (1 - scale v v*) x
 Array Reflect(Array x, Array vector, Array scale) {
-  return x - scale * vector * hlo::MatMul(hlo::Conj(Transposed(vector)), x);
+  return x - scale * vector * hlo::MatMul(Adjoint(vector), x);
+}
+
+Array IdentityLike(Array x) {
+  return hlo::Convert(IndexAlong(x, kRows) == IndexAlong(x, kColumns), x.dtype());
+}
+
+Array InDouble(Array x) {
+  return hlo::Convert(x, IsComplex(x.dtype()) ? DType::kComplex128 : DType::kFloat64);
+}
+
+Array SquaredNorms(Array x) { return SumOfRows(hlo::Real(hlo::Conj(x) * x)); }
+
+// The number of size 1 that points as `x` does, or 1.
+Array Phase(Array x) { return hlo::Select(x == 0, 1, hlo::Sign(x)); }
+
+// Rotates columns p and q of state[0] so that their first `rows` entries become orthogonal, and
+// sets state[1] if any had to move.
+Arrays RotateColumns(const Arrays& state, const hlo::Dim& rows, Array p, Array q) {
+  const Array x = Line(state[0], kColumns, p);
+  const Array y = Line(state[0], kColumns, q);
+  const Array top_x = hlo::SliceInDim(x, kRows, 0, rows);
+  const Array top_y = hlo::SliceInDim(y, kRows, 0, rows);
+  const Array overlap = SumOfRows(hlo::Conj(top_x) * top_y);
+  const Array norm_x = SquaredNorms(top_x);
+  const Array norm_y = SquaredNorms(top_y);
+  const Array moves = hlo::Abs(overlap) >
+                      hlo::Sqrt(norm_x) * hlo::Sqrt(norm_y) * (4 * hlo::Epsilon(DType::kFloat64));
+
+  const Array cotangent = (norm_y - norm_x) / (2 * hlo::Abs(overlap));
+  const Array tangent = hlo::Select(
+      moves, Phase(cotangent) / (hlo::Abs(cotangent) + hlo::Sqrt(1 + cotangent * cotangent)), 0);
+  const Array cosine = hlo::Convert(hlo::Rsqrt(1 + tangent * tangent), x.dtype());
+  const Array sine = cosine * hlo::Convert(tangent, x.dtype()) * Phase(overlap);
+  const Array rotated = WithLine(state[0], kColumns, p, cosine * x - hlo::Conj(sine) * y);
+  return {WithLine(rotated, kColumns, q, sine * x + cosine * y),
+          state[1] | hlo::ReduceAny(moves, hlo::AxisRange(0, moves.rank()))};
+}
+
+// The one-sided Jacobi method. Gives a v and the unitary v, where a v has orthogonal columns, in
+// descending order of their norms.
+std::pair<Array, Array> Orthogonalize(Array a) {
+  constexpr int kMaxSweeps = 40;
+  hlo::Builder& builder = a.builder();
+  const hlo::Dim rows = a.dim(kRows);
+  const hlo::Dim columns = a.dim(kColumns);
+  const auto sweep = [&](const Arrays& state) -> Arrays {
+    const Arrays swept = hlo::For(columns, {state[0], builder.Scalar(DType::kBool, 0)},
+                                  [&](Array q, const Arrays& outer) {
+                                    return hlo::For(q, outer, [&](Array p, const Arrays& inner) {
+                                      return RotateColumns(inner, rows, p, q);
+                                    });
+                                  });
+    return {swept[0], swept[1], state[2] + 1};
+  };
+  const Array identity = IdentityLike(builder.Zeros(a.dtype(), a.shape().With(kRows, columns)));
+  const Array both =
+      hlo::While(
+          {hlo::Concatenate({a, identity}, kRows), builder.Scalar(DType::kBool, 1),
+           builder.Scalar(DType::kInt32, 0)},
+          [](const Arrays& state) { return state[1] & (state[2] < kMaxSweeps); }, sweep)
+          .front();
+
+  const Array norms = hlo::Squeeze(SquaredNorms(hlo::SliceInDim(both, kRows, 0, rows)), kRows);
+  const Array sorted =
+      hlo::Take(both, hlo::TopK(norms, columns).indices, a.rank() + kColumns, a.rank() + kRows);
+  return {hlo::SliceInDim(sorted, kRows, 0, rows),
+          hlo::SliceInDim(sorted, kRows, rows, rows + columns)};
 }
 
 }  // namespace
+
+Array Adjoint(Array x) { return hlo::Conj(Transposed(x)); }
 
 Array Transposed(Array x) { return hlo::SwapAxes(x, kRows, kColumns); }
 
 Array LowerFactor(Array a) {
   const auto add_column = [&](Array column, const Arrays& state) -> Arrays {
     const Array factor = state[0];
-    const Array known = hlo::MatMul(factor, hlo::Conj(Transposed(Line(factor, kRows, column))));
+    const Array known = hlo::MatMul(factor, Adjoint(Line(factor, kRows, column)));
     const Array rest = Line(a, kColumns, column) - known;
     const Array pivot = hlo::Real(Line(rest, kRows, column));
     const Array root = hlo::Convert(hlo::Sqrt(pivot), a.dtype());
@@ -142,8 +212,36 @@ Array MultiplyOut(const Reflections& reflections) {
     return {Reflect(state[0], ReflectionVector(Line(vectors, kColumns, step), step),
                     Line(scales, kColumns, step))};
   };
-  const Array identity = IndexAlong(vectors, kRows) == IndexAlong(vectors, kColumns);
-  return hlo::For(scales.dim(kColumns), {hlo::Convert(identity, vectors.dtype())}, apply).front();
+  return hlo::For(scales.dim(kColumns), {IdentityLike(vectors)}, apply).front();
+}
+
+SingularValues FactorSvd(Array a, bool full) {
+  if (a.dim(kRows) < a.dim(kColumns)) {
+    const SingularValues mirrored = FactorSvd(Adjoint(a), full);
+    return {mirrored.right, mirrored.values, mirrored.left};
+  }
+  const auto [scaled, right] = Orthogonalize(InDouble(a));
+
+  // Reflections normalise the columns, and make up those that are zero or missing. R is diagonal.
+  const hlo::Dim missing = full ? a.dim(kRows) - a.dim(kColumns) : 0;
+  const Reflections qr = FactorQr(hlo::PadInDim(scaled, 0, kColumns, 0, missing));
+  const Array left = MultiplyOut(qr) * Phase(SumOfRows(qr.vectors * IdentityLike(qr.vectors)));
+  const Array values = hlo::Squeeze(hlo::Sqrt(SquaredNorms(scaled)), kRows);
+  return {hlo::Convert(left, a.dtype()), hlo::Convert(values, ComponentType(a.dtype())),
+          hlo::Convert(right, a.dtype())};
+}
+
+// Shifted to be positive definite, the matrix has its eigenvectors for singular vectors.
+Eigenvalues FactorHermitian(Array a) {
+  const Array given = InDouble(a);
+  const Array whole =
+      hlo::Select(IndexAlong(a, kRows) >= IndexAlong(a, kColumns), given, Adjoint(given));
+  const Array norm = hlo::Sqrt(SumOfRows(Transposed(SquaredNorms(whole))));
+  const Array shifted = whole + IdentityLike(whole) * hlo::Convert(2 * norm, whole.dtype());
+  const Array vectors = hlo::Reverse(Orthogonalize(shifted).second, {a.rank() + kColumns});
+  const Array values = hlo::Real(SumOfRows(hlo::Conj(vectors) * hlo::MatMul(whole, vectors)));
+  return {hlo::Convert(vectors, a.dtype()),
+          hlo::Convert(hlo::Squeeze(values, kRows), ComponentType(a.dtype()))};
 }
 
 }  // namespace weir::expand

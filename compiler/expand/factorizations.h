@@ -9,6 +9,7 @@
 namespace weir::expand {
 
 hlo::Array Transposed(hlo::Array x);
+hlo::Array Adjoint(hlo::Array x);
 
 // Cholesky's factor. If `a` is not positive definite, the lower triangle is NaN.
 hlo::Array LowerFactor(hlo::Array a);
@@ -33,6 +34,22 @@ Reflections FactorQr(hlo::Array a);
 
 // The first columns of the reflections' product, Q: as many as `vectors` has.
 hlo::Array MultiplyOut(const Reflections& reflections);
+
+// a = left * diag(values) * adjoint(right), with the values in descending order. `left` and
+// `right` are square if `full`, and else have as many columns as there are values.
+struct SingularValues {
+  hlo::Array left;
+  hlo::Array values;
+  hlo::Array right;
+};
+SingularValues FactorSvd(hlo::Array a, bool full);
+
+// Of a Hermitian matrix, given by its lower triangle. The values are in ascending order.
+struct Eigenvalues {
+  hlo::Array vectors;
+  hlo::Array values;
+};
+Eigenvalues FactorHermitian(hlo::Array a);
 
 }  // namespace weir::expand
 

@@ -205,6 +205,8 @@ void ApplySizes(Operation* op, const std::vector<Dims>& lists) {
 
 class Refiner {
  public:
+  explicit Refiner(mlir::func::FuncOp function) : rewriter_(function) {}
+
   void Visit(mlir::Block& block) {
     for (Operation& op : llvm::make_early_inc_range(block)) {
       const OpKind kind = stablehlo::KindOf(&op);
@@ -283,8 +285,33 @@ class Refiner {
     return lists;
   }
 
+  // A real_dynamic_slice from `start` to `start + sizes` is a dynamic_slice if the sizes are known.
+  bool ReplaceMovingSlice(Operation* op) {
+    Operation* limit = op->getOperand(2).getDefiningOp();
+    if (limit == nullptr || stablehlo::KindOf(limit) != OpKind::kAdd ||
+        limit->getOperand(0) != op->getOperand(1) || IsOpen(op->getOperand(0).getType())) {
+      return false;
+    }
+    const auto lists = ContentsOf({limit->getOperand(1), op->getOperand(3)});
+    if (!lists || lists->back().ToIntegers() != Dims(lists->back().size(), 1)) {
+      return false;
+    }
+    AtSiteOf(op, [&] { SetSizes(op->getResult(0), lists->front().ToIntegers()); });
+    rewriter_.Replace(op, [](Original& slice) {
+      hlo::Arrays starts;
+      for (int64_t axis = 0; axis < slice.input().rank(); ++axis) {
+        starts.push_back(hlo::IndexInDim(slice.input(1), 0, axis));
+      }
+      return hlo::Arrays{hlo::DynamicSlice(slice.input(), starts, slice.shape())};
+    });
+    return true;
+  }
+
   void VisitOp(Operation* op) {
     const auto sizes = ContentsOf(SizeOperands(op));
+    if (!sizes && stablehlo::KindOf(op) == OpKind::kRealDynamicSlice && ReplaceMovingSlice(op)) {
+      return;
+    }
     if (sizes && !sizes->empty()) {
       Operation* replacement = nullptr;
       AtSiteOf(op, [&] {
@@ -328,6 +355,7 @@ class Refiner {
     }
   }
 
+  Rewriter rewriter_;
   llvm::DenseMap<mlir::Value, Tensor> known_;
 };
 
@@ -345,7 +373,7 @@ void RefineShapes(mlir::func::FuncOp function) {
     return NeedsRefining(op) ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
   };
   if (function.walk(find).wasInterrupted()) {
-    Refiner().Visit(function.front());
+    Refiner(function).Visit(function.front());
   }
   UpdateSignature(function);
 }

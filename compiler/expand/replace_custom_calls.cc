@@ -113,6 +113,27 @@ Arrays LapackQr(Original& op) {
 
 Arrays LapackOrthogonal(Original& op) { return {MultiplyOut({op.input(0), op.input(1)})}; }
 
+Array Succeeded(Original& op) { return op.emitter.Zeros(DType::kInt32, op.results.back().shape); }
+
+Arrays LapackEigenvalues(Original& op) {
+  const Eigenvalues eigen =
+      FactorHermitian(HasOption(op, "uplo", 'L') ? op.input() : Adjoint(op.input()));
+  return {eigen.vectors, eigen.values, Succeeded(op)};
+}
+
+// The first result is LAPACK's work space. In mode N nobody reads the vectors.
+Arrays LapackSingularValues(Original& op) {
+  if (HasOption(op, "mode", 'O')) {
+    Unsupported("mode O is not supported");
+  }
+  const SingularValues svd = FactorSvd(op.input(), HasOption(op, "mode", 'A'));
+  const auto wanted = [&](Array vectors, size_t result) {
+    return HasOption(op, "mode", 'N') ? op.emitter.Zeros(op.dtype(), op.shape(result)) : vectors;
+  };
+  return {op.input(), svd.values, wanted(svd.left, 2), wanted(Adjoint(svd.right), 3),
+          Succeeded(op)};
+}
+
 struct ForeignCall {
   llvm::StringLiteral target;  // "?" stands for LAPACK's letter of the dtype.
   size_t min_operands;
@@ -138,6 +159,9 @@ constexpr ForeignCall kForeignCalls[] = {
     {"lapack_?geqrf_ffi", 1, 2, LapackQr},
     {"lapack_?orgqr_ffi", 2, 1, LapackOrthogonal},
     {"lapack_?ungqr_ffi", 2, 1, LapackOrthogonal},
+    {"lapack_?syevd_ffi", 1, 3, LapackEigenvalues},
+    {"lapack_?heevd_ffi", 1, 3, LapackEigenvalues},
+    {"lapack_?gesdd_ffi", 1, 5, LapackSingularValues},
     {"lapack_?trsm_ffi", 2, 1, LapackTriangularSolve},
 };
 

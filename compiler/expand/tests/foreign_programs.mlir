@@ -46,6 +46,20 @@ func.func @lapack_takes_its_options_as_letters() {
   return
 }
 
+func.func @eigenvalues_ascend_and_singular_values_descend() {
+  %a = stablehlo.constant dense<[[1.0, 9.0], [2.0, -2.0]]> : !matrix
+  %0:3 = stablehlo.custom_call @lapack_ssyevd_ffi(%a) {mhlo.backend_config = {uplo = 76 : ui8}}
+      : (!matrix) -> (!matrix, tensor<2xf32>, tensor<i32>)
+  check.expect_almost_eq_const %0#1, dense<[-3.0, 2.0]> : tensor<2xf32>
+  %b = stablehlo.constant dense<[[3.0, 6.0], [4.0, 8.0]]> : !matrix
+  %1:5 = stablehlo.custom_call @lapack_sgesdd_ffi(%b) {mhlo.backend_config = {mode = 65 : ui8}}
+      : (!matrix) -> (!matrix, tensor<2xf32>, !matrix, !matrix, tensor<i32>)
+  check.expect_almost_eq_const %1#1, dense<[11.18034, 0.0]> : tensor<2xf32>
+  %sizes = stablehlo.abs %1#2 : !matrix
+  check.expect_almost_eq_const %sizes, dense<[[0.6, 0.8], [0.8, 0.6]]> : !matrix
+  return
+}
+
 func.func private @sum(%a: tensor<f32>, %b: tensor<f32>) -> tensor<f32> {
   %0 = stablehlo.add %a, %b : tensor<f32>
   return %0 : tensor<f32>

@@ -23,6 +23,17 @@ func.func @a_gather_becomes_static(%x: tensor<3xf32>, %i: tensor<i32>) -> tensor
   return %0 : tensor<?xf32>
 }
 
+// CHECK-LABEL: @a_slice_of_known_size_may_move
+// CHECK: stablehlo.dynamic_slice %arg0, %{{.*}}, sizes = [2]
+func.func @a_slice_of_known_size_may_move(%x: tensor<5xf32>, %start: tensor<1xi32>) -> tensor<?xf32> {
+  %size = stablehlo.constant dense<2> : tensor<1xi32>
+  %stride = stablehlo.constant dense<1> : tensor<1xi32>
+  %limit = stablehlo.add %start, %size : tensor<1xi32>
+  %0 = stablehlo.real_dynamic_slice %x, %start, %limit, %stride
+      : (tensor<5xf32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<?xf32>
+  return %0 : tensor<?xf32>
+}
+
 // -----
 
 // expected-error @below {{the numbers of elements differ: 3 and 4}}
