@@ -8,6 +8,7 @@
 
 #include "compiler/bridge/function_lowering.h"
 #include "compiler/builder/emitter.h"
+#include "compiler/builder/movement.h"
 #include "compiler/builder/symbols.h"
 
 namespace weir::bridge {
@@ -72,6 +73,9 @@ Legalized Lower(mlir::func::FuncOp function, const std::vector<ExampleArgument>&
       shape.push_back(hlo::Dim(size, &symbols));
     }
     parameters[i].array = emitter.AddArgument({arguments[i].dtype, shape}, arguments[i].value);
+    if (const auto& carried = arguments[i].carried_shape) {
+      parameters[i].array = hlo::Reshape(emitter.Dims(arguments[i].dtype, shape.From(1)), *carried);
+    }
   }
 
   hlo::Arrays results;

@@ -31,6 +31,10 @@ struct ExampleArgument {
   // The contents, if the caller has them. They are read only where a shape depends on them.
   std::optional<Tensor> value;
 
+  // If set, the argument is only a carrier of sizes: its first dimension is 0, and the tf function
+  // gets the others as the contents of a tensor of this shape. So contents too can be left open.
+  std::optional<std::vector<int64_t>> carried_shape;
+
   static ExampleArgument Of(const Tensor& tensor, std::vector<bool> open = {});
 };
 

@@ -3,12 +3,48 @@
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "compiler/bridge/legalize.h"
 
 namespace weir::driver {
+namespace {
+
+constexpr int64_t kMaxCarriedSizes = 8;
+
+int ReadPosition(ByteReader& reader, const CallPattern& pattern) {
+  const int64_t position = reader.ReadInteger();
+  Require(position >= 0 && position < std::ssize(pattern.shapes), "no argument ", position);
+  return static_cast<int>(position);
+}
+
+}  // namespace
+
+bool OpenParts::any() const {
+  const auto has_open = [](const std::vector<bool>& flags) {
+    return std::ranges::count(flags, true) > 0;
+  };
+  return std::ranges::any_of(dimensions, has_open) || std::ranges::any_of(contents, has_open);
+}
+
+std::optional<Tensor> CarrierOf(const Tensor& sizes) {
+  const bool is_index = sizes.dtype() == DType::kInt32 || sizes.dtype() == DType::kInt64;
+  if (!is_index || sizes.size() > kMaxCarriedSizes) return std::nullopt;
+
+  Dims shape = sizes.ToIntegers();
+  shape.insert(shape.begin(), 0);
+  if (std::ranges::min(shape) < 0) return std::nullopt;
+  Result<Tensor> carrier = Capture([&] { return Tensor(sizes.dtype(), shape); });
+  return carrier.ok() ? std::optional(*carrier) : std::nullopt;
+}
+
+bool HaveContents(std::span<const Tensor> arguments, const ArgumentContents& contents) {
+  return std::ranges::all_of(contents, [&](const auto& required) {
+    return arguments[required.first].IdenticalTo(required.second);
+  });
+}
 
 CallPattern CallPattern::Exactly(std::span<const Tensor> arguments) {
   CallPattern pattern;
@@ -19,19 +55,16 @@ CallPattern CallPattern::Exactly(std::span<const Tensor> arguments) {
 }
 
 bool CallPattern::Matches(std::span<const Tensor> arguments) const {
+  if (arguments.size() != shapes.size()) return false;
+
   std::vector<Dims> actual;
   for (const Tensor& argument : arguments) actual.push_back(argument.shape());
-  return MatchesShapes(actual) && MatchesContents(arguments);
-}
-
-bool CallPattern::MatchesShapes(const std::vector<Dims>& actual) const {
-  return actual.size() == shapes.size() && bridge::MatchShapes(shapes, guards, actual);
-}
-
-bool CallPattern::MatchesContents(std::span<const Tensor> arguments) const {
-  return std::ranges::all_of(contents, [&](const auto& required) {
-    return arguments[required.first].IdenticalTo(required.second);
-  });
+  for (const auto& [position, shape] : carried) {
+    const std::optional<Tensor> carrier = CarrierOf(arguments[position]);
+    if (!carrier || actual[position] != shape) return false;
+    actual[position] = carrier->shape();
+  }
+  return bridge::MatchShapes(shapes, guards, actual) && HaveContents(arguments, contents);
 }
 
 bool CallPattern::is_generic() const {
@@ -56,6 +89,11 @@ void CallPattern::Write(ByteWriter& writer) const {
     writer.WriteInteger(position);
     writer.WriteTensor(value);
   }
+  writer.WriteInteger(std::ssize(carried));
+  for (const auto& [position, shape] : carried) {
+    writer.WriteInteger(position);
+    writer.WriteTensor(Tensor::Vector(shape));
+  }
 }
 
 CallPattern CallPattern::Read(ByteReader& reader) {
@@ -72,9 +110,13 @@ CallPattern CallPattern::Read(ByteReader& reader) {
   }
   pattern.contents.resize(reader.ReadCount());
   for (auto& [position, value] : pattern.contents) {
-    position = static_cast<int>(reader.ReadInteger());
-    Require(position >= 0 && position < std::ssize(pattern.shapes), "no argument ", position);
+    position = ReadPosition(reader, pattern);
     value = reader.ReadTensor();
+  }
+  pattern.carried.resize(reader.ReadCount());
+  for (auto& [position, shape] : pattern.carried) {
+    position = ReadPosition(reader, pattern);
+    shape = reader.ReadTensor().ToIntegers();
   }
   return pattern;
 }

@@ -3,6 +3,7 @@
 #ifndef WEIR_COMPILER_DRIVER_CALL_PATTERN_H_
 #define WEIR_COMPILER_DRIVER_CALL_PATTERN_H_
 
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -14,17 +15,32 @@
 
 namespace weir::driver {
 
-// For each argument and each of its dimensions, whether to leave that open. Empty leaves none.
-using OpenDimensions = std::vector<std::vector<bool>>;
+// What a lowering should leave open, so that it serves other calls too. Each list is empty, or has
+// an entry for each argument.
+struct OpenParts {
+  bool any() const;
+
+  // A flag for each dimension.
+  std::vector<std::vector<bool>> dimensions;
+  // A flag for each element of an argument that holds sizes, or none.
+  std::vector<std::vector<bool>> contents;
+};
+
+// Generated code finds its symbols among its arguments' dimensions. So an argument that holds open
+// sizes is passed as a carrier: an empty tensor whose further dimensions are those sizes. Nothing
+// unless `sizes` is a few integers that could be a shape.
+std::optional<Tensor> CarrierOf(const Tensor& sizes);
+
+// Positions of arguments, each with its contents.
+using ArgumentContents = std::vector<std::pair<int, Tensor>>;
+
+bool HaveContents(std::span<const Tensor> arguments, const ArgumentContents& contents);
 
 struct CallPattern {
   // Matches the shapes of `arguments` and no others.
   static CallPattern Exactly(std::span<const Tensor> arguments);
 
   bool Matches(std::span<const Tensor> arguments) const;
-  bool MatchesShapes(const std::vector<Dims>& actual) const;
-  // Whether the arguments on whose contents it depends have those contents.
-  bool MatchesContents(std::span<const Tensor> arguments) const;
   bool is_generic() const;
 
   void Write(ByteWriter& writer) const;
@@ -34,8 +50,9 @@ struct CallPattern {
   // Each dimension of each argument is a number or a symbol.
   std::vector<Extents> shapes;
   std::vector<hlo::Guard> guards;
-  // Positions of arguments, with the contents that they must have.
-  std::vector<std::pair<int, Tensor>> contents;
+  ArgumentContents contents;
+  // The arguments that are passed as carriers, with their own shapes. `shapes` has the carriers'.
+  std::vector<std::pair<int, Dims>> carried;
 };
 
 }  // namespace weir::driver

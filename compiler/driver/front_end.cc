@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -99,12 +100,26 @@ LoweringOutcome CopyStablehlo(mlir::ModuleOp module, std::span<const Tensor> arg
   return {.cluster = status.ok() ? std::move(cluster) : nullptr, .status = status};
 }
 
+bridge::ExampleArgument ExampleOf(const Tensor& argument, const OpenParts& open, size_t index) {
+  const bool has_open_contents =
+      !open.contents.empty() && llvm::is_contained(open.contents[index], true);
+  const std::optional<Tensor> carrier = has_open_contents ? CarrierOf(argument) : std::nullopt;
+  if (!carrier) {
+    return bridge::ExampleArgument::Of(
+        argument, open.dimensions.empty() ? std::vector<bool>() : open.dimensions[index]);
+  }
+
+  bridge::ExampleArgument example = bridge::ExampleArgument::Of(*carrier, open.contents[index]);
+  example.open.insert(example.open.begin(), false);
+  example.carried_shape = argument.shape();
+  return example;
+}
+
 LoweringOutcome LowerTensorFlow(FuncOp function, std::span<const Tensor> arguments,
-                                const OpenDimensions& open) {
+                                const OpenParts& open) {
   std::vector<bridge::ExampleArgument> examples;
-  for (const auto [index, argument] : llvm::enumerate(arguments)) {
-    examples.push_back(
-        bridge::ExampleArgument::Of(argument, open.empty() ? std::vector<bool>() : open[index]));
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    examples.push_back(ExampleOf(arguments[index], open, index));
   }
   bridge::LegalizeResult result = bridge::Legalize(function, examples, ops::BuiltinOps());
   if (!result.status.ok()) return {.status = result.status, .unlowerable = result.unlowerable};
@@ -114,6 +129,9 @@ LoweringOutcome LowerTensorFlow(FuncOp function, std::span<const Tensor> argumen
   // The caller may write to its tensor once the run is over.
   for (const int index : program.specialized_arguments) {
     pattern.contents.emplace_back(index, arguments[index].Clone());
+  }
+  for (const auto [index, example] : llvm::enumerate(examples)) {
+    if (example.carried_shape) pattern.carried.emplace_back(index, *example.carried_shape);
   }
   program.module.release();
   return {
@@ -169,9 +187,9 @@ FrontEnd::~FrontEnd() = default;
 
 const HostModel& FrontEnd::host_model() const { return state_->host_model; }
 
-OpenDimensions FrontEnd::DeclaredOpenDimensions(int cluster,
-                                                std::span<const Tensor> arguments) const {
-  OpenDimensions open;
+std::vector<std::vector<bool>> FrontEnd::DeclaredOpenDimensions(
+    int cluster, std::span<const Tensor> arguments) const {
+  std::vector<std::vector<bool>> open;
   for (const auto [argument, type] :
        llvm::zip(arguments, state_->clusters[cluster].getArgumentTypes())) {
     std::vector<bool>& flags = open.emplace_back(argument.rank(), true);
@@ -183,7 +201,7 @@ OpenDimensions FrontEnd::DeclaredOpenDimensions(int cluster,
 }
 
 LoweringOutcome FrontEnd::Lower(int cluster, std::span<const Tensor> arguments,
-                                const OpenDimensions& open) const {
+                                const OpenParts& open) const {
   LoweringOutcome outcome = state_->is_stablehlo
                                 ? CopyStablehlo(*state_->module, arguments)
                                 : LowerTensorFlow(state_->clusters[cluster], arguments, open);

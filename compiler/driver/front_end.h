@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "compiler/driver/call_pattern.h"
 #include "compiler/driver/description.h"
@@ -46,11 +47,12 @@ class FrontEnd {
   const HostModel& host_model() const;
 
   // The dimensions of a call's arguments that the model does not fix.
-  OpenDimensions DeclaredOpenDimensions(int cluster, std::span<const Tensor> arguments) const;
+  std::vector<std::vector<bool>> DeclaredOpenDimensions(int cluster,
+                                                        std::span<const Tensor> arguments) const;
 
   // Lowers a cluster of the host program for calls like this one.
   LoweringOutcome Lower(int cluster, std::span<const Tensor> arguments,
-                        const OpenDimensions& open) const;
+                        const OpenParts& open) const;
 
  private:
   struct State;

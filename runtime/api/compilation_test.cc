@@ -83,6 +83,34 @@ TEST(GenericCompilationTest, ComesOnceShapesVaryAndOpensOnlyWhatVaried) {
   EXPECT_EQ(session->statistics().interpretations, 0);
 }
 
+TEST(GenericCompilationTest, SizesThatComeAsDataAreLeftOpenToo) {
+  const std::string path = WriteModel(R"mlir(
+    !n = tensor<i32>
+    func.func @main(%limit: !n) -> tensor<?xi32> {
+      %zero = "tf.Const"() {value = dense<0> : !n} : () -> !n
+      %one = "tf.Const"() {value = dense<1> : !n} : () -> !n
+      %0 = "tf.Range"(%zero, %limit, %one) : (!n, !n, !n) -> tensor<?xi32>
+      %1 = "tf.Mul"(%0, %limit) : (tensor<?xi32>, !n) -> tensor<?xi32>
+      return %1 : tensor<?xi32>
+    })mlir");
+  const SessionOptions options = {.engine = Engine::kCompiled, .cache_dir = FreshPath()};
+  const auto run = [](Session& session, int32_t limit) {
+    return RunForOne(session, {Tensor::Scalar(limit)}).ToIntegers();
+  };
+  auto session = Session::Open(path, {}, options).value();
+  EXPECT_THAT(run(*session, 2), ::testing::ElementsAre(0, 2));
+  EXPECT_THAT(run(*session, 3), ::testing::ElementsAre(0, 3, 6));
+  EXPECT_THAT(run(*session, 4), ::testing::ElementsAre(0, 4, 8, 12));
+  EXPECT_EQ(session->statistics().compilations, 2);
+  EXPECT_THAT(run(*session, 0), ::testing::IsEmpty());
+  EXPECT_FALSE(session->Run({{"arg0", Tensor::Scalar(-1)}}).ok());
+
+  session.reset();
+  session = Session::Open(path, {}, options).value();
+  EXPECT_THAT(run(*session, 5), ::testing::ElementsAre(0, 5, 10, 15, 20));
+  EXPECT_EQ(session->statistics().compilations, 0);
+}
+
 TEST(GenericCompilationTest, HotShapeIsSpecializedAgain) {
   const auto session = OpenText(kNegate, {.engine = Engine::kCompiled, .generic_shapes = true});
   const Tensor x = Wave({100000});

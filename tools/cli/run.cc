@@ -12,7 +12,14 @@ namespace weir::cli {
 namespace {
 
 constexpr Flag kOutput = {"--output", "OUT.npz", "save the results, rather than print a summary"};
-constexpr Flag kFlags[] = {kOutput};
+constexpr Flag kStatistics = {"--statistics", "", "say how much was compiled for this run"};
+constexpr Flag kFlags[] = {kOutput, kStatistics};
+
+void PrintStatistics(const SessionStatistics& statistics) {
+  Print(statistics.warm_start ? "warm" : "cold", " start, ", statistics.compilations, " compiled (",
+        statistics.generic_compilations, " for open shapes), ", statistics.interpretations,
+        " interpreted\n");
+}
 
 void Run(const Arguments& arguments) {
   Call call(arguments);
@@ -20,6 +27,7 @@ void Run(const Arguments& arguments) {
   for (const Tensor& output : call.Run()) {
     results.emplace_back(call.session().outputs()[results.size()].name, output);
   }
+  if (arguments.Has(kStatistics)) PrintStatistics(call.session().statistics());
   if (arguments.Has(kOutput))
     return ThrowIfError(formats::WriteNpz(arguments.Text(kOutput), results));
 

@@ -38,11 +38,6 @@ uint64_t HashShapes(std::span<const Tensor> arguments) {
   return hash;
 }
 
-bool AnyOpen(const driver::OpenDimensions& open) {
-  return std::ranges::any_of(
-      open, [](const std::vector<bool>& flags) { return std::ranges::count(flags, true) > 0; });
-}
-
 // For use after the run, when the caller may be writing to its own tensors.
 std::vector<Tensor> KeepExamples(std::span<const Tensor> arguments) {
   std::vector<Tensor> examples;
@@ -64,10 +59,29 @@ struct ClusterCache::Call {
 struct ClusterCache::Plan {
   bool Fits(std::span<const Tensor> arguments) const {
     return std::ranges::equal(arguments, shapes, {}, &Tensor::shape) &&
-           (lowering ? lowering->pattern() : compilation->pattern).MatchesContents(arguments);
+           driver::HaveContents(arguments, contents);
+  }
+
+  // Whether `better` may be right for its calls. Saying so wrongly costs only a new plan.
+  bool MayYieldTo(const driver::CallPattern& better) const {
+    if (better.is_generic()) return compilation == nullptr;
+
+    const auto is_size = [](const Extent& extent, int64_t size) { return extent == size; };
+    const auto is_shape = [&](const Extents& extents, const Dims& shape) {
+      return std::ranges::equal(extents, shape, is_size);
+    };
+    const auto is_alike = [](const auto& a, const auto& b) {
+      return a.second.IdenticalTo(b.second);
+    };
+    return std::ranges::equal(better.shapes, shapes, is_shape) &&
+           (compilation == nullptr || better.contents.size() != contents.size() ||
+            std::ranges::equal(better.contents, contents, is_alike));
   }
 
   std::vector<Dims> shapes;
+  // Of the arguments that the code is specialised on or takes as carriers, in order.
+  driver::ArgumentContents contents;
+  driver::ArgumentContents carriers;
   std::shared_ptr<const Compilation> compilation;
   std::unique_ptr<driver::LoweredCluster> lowering;
   // Set if the lowering is interpreted only until a compilation takes its place.
@@ -107,9 +121,27 @@ std::shared_ptr<ClusterCache::Plan> ClusterCache::MakePlan(const Call& call) {
   for (const Tensor& argument : call.arguments) plan->shapes.push_back(argument.shape());
   plan->compilation = Reuse(call.arguments);
   if (plan->compilation == nullptr) Decide(call, *plan);
+  NoteContents(plan->lowering ? plan->lowering->pattern() : plan->compilation->pattern,
+               call.arguments, *plan);
   plan->may_specialize = plan->compilation && plan->compilation->pattern.is_generic();
   plans_.Insert(HashShapes(call.arguments), plan);
   return plan;
+}
+
+void ClusterCache::NoteContents(const driver::CallPattern& pattern,
+                                std::span<const Tensor> arguments, Plan& plan) {
+  plan.contents = pattern.contents;
+  for (const auto& [position, shape] : pattern.carried) {
+    plan.contents.emplace_back(position, arguments[position].Clone());
+    plan.carriers.emplace_back(position, driver::CarrierOf(arguments[position]).value());
+  }
+  std::ranges::sort(plan.contents, {}, &std::pair<int, Tensor>::first);
+
+  for (const auto& [position, value] : plan.contents) {
+    if (const std::optional<Tensor> carrier = driver::CarrierOf(value)) {
+      carrier_histories_[position].Note({&*carrier, 1});
+    }
+  }
 }
 
 void ClusterCache::Decide(const Call& call, Plan& plan) {
@@ -121,6 +153,7 @@ void ClusterCache::Decide(const Call& call, Plan& plan) {
     return Keep(plan.compilation);
   }
   ThrowIfError(lowered.status);
+  NoteContents(lowered.cluster->pattern(), call.arguments, plan);
 
   if (environment_.engine == Engine::kReference) {
     plan.lowering = std::move(lowered.cluster);
@@ -140,8 +173,8 @@ void ClusterCache::Decide(const Call& call, Plan& plan) {
 
 void ClusterCache::CompileNow(const Call& call, std::unique_ptr<driver::LoweredCluster> specialized,
                               Plan& plan) {
-  const driver::OpenDimensions open = DimensionsToOpen(call.arguments);
-  if (AnyOpen(open)) plan.compilation = TryToCompile(call.arguments, open, call.context.cancelled);
+  const driver::OpenParts open = PartsToOpen(call.arguments);
+  if (open.any()) plan.compilation = TryToCompile(call.arguments, open, call.context.cancelled);
   if (plan.compilation != nullptr) return Keep(plan.compilation);
 
   auto compiled = environment_.compiler.Compile(std::move(specialized), call.context.cancelled);
@@ -173,10 +206,15 @@ bool ClusterCache::Follow(Plan& plan, const Call& call, std::span<Tensor> result
 void ClusterCache::Execute(Plan& plan, const Call& call, std::span<Tensor> results) {
   const bool is_timed = plan.may_specialize.load(std::memory_order_relaxed);
   const Clock::time_point start = is_timed ? Clock::now() : Clock::time_point();
+  std::vector<Tensor> with_carriers;
+  if (!plan.carriers.empty()) with_carriers.assign(call.arguments.begin(), call.arguments.end());
+  for (const auto& [position, carrier] : plan.carriers) with_carriers[position] = carrier;
+
   // Kept only for its capacity: a cluster's run never starts another on the same thread.
   thread_local std::vector<Tensor> values;
   values.clear();
-  ThrowIfError(plan.compilation->executable->Run(call.arguments, values, call.context));
+  ThrowIfError(plan.compilation->executable->Run(
+      plan.carriers.empty() ? call.arguments : with_carriers, values, call.context));
   std::ranges::move(values, results.begin());
   if (!is_timed) return;
 
@@ -217,7 +255,7 @@ bool ClusterCache::Interpret(Plan& plan, const Call& call, std::span<Tensor> res
   if (is_hot) {
     has_asked_for_compilation_ = true;
     time_lost_ = {};
-    CompileInBackground(call.arguments, DimensionsToOpen(call.arguments));
+    CompileInBackground(call.arguments, PartsToOpen(call.arguments));
   }
   return true;
 }
@@ -229,13 +267,12 @@ void ClusterCache::StopInterpreting() {
   may_interpret_ = false;
 }
 
-void ClusterCache::CompileInBackground(std::span<const Tensor> arguments,
-                                       driver::OpenDimensions open) {
+void ClusterCache::CompileInBackground(std::span<const Tensor> arguments, driver::OpenParts open) {
   compiling_in_background_ = true;
   environment_.worker.Post([this, examples = KeepExamples(arguments), open = std::move(open)] {
     const std::atomic<bool>* stopping = &environment_.worker.stopping();
     std::shared_ptr<const Compilation> compilation = TryToCompile(examples, open, stopping);
-    if (compilation == nullptr && AnyOpen(open)) compilation = TryToCompile(examples, {}, stopping);
+    if (compilation == nullptr && open.any()) compilation = TryToCompile(examples, {}, stopping);
     // After a failure the flag stays set, so that the attempt is not made again and again.
     if (compilation == nullptr) return;
 
@@ -247,7 +284,7 @@ void ClusterCache::CompileInBackground(std::span<const Tensor> arguments,
 
 // Null on any failure: the caller has another way.
 std::shared_ptr<const Compilation> ClusterCache::TryToCompile(std::span<const Tensor> arguments,
-                                                              const driver::OpenDimensions& open,
+                                                              const driver::OpenParts& open,
                                                               const std::atomic<bool>* cancelled) {
   driver::LoweringOutcome lowered = environment_.compiler.Lower(cluster_, arguments, open);
   if (lowered.cluster == nullptr) return nullptr;
@@ -280,18 +317,31 @@ void ClusterCache::Keep(std::shared_ptr<const Compilation> compilation) {
 
   plans_.RemoveIf([&](const Plan& plan) {
     return (evicted != nullptr && plan.compilation == evicted) ||
-           compilation->pattern.MatchesShapes(plan.shapes);
+           plan.MayYieldTo(compilation->pattern);
   });
   compilations_.insert(compilations_.begin(), std::move(compilation));
   environment_.has_news = true;
 }
 
-driver::OpenDimensions ClusterCache::DimensionsToOpen(std::span<const Tensor> arguments) {
-  if (environment_.generic_shapes) {
-    return environment_.compiler.front_end().DeclaredOpenDimensions(cluster_, arguments);
-  }
+driver::OpenParts ClusterCache::PartsToOpen(std::span<const Tensor> arguments) {
   history_.Note(arguments);
-  return history_.varied();
+  const bool opens_all = environment_.generic_shapes;
+  driver::OpenParts open = {
+      .dimensions =
+          opens_all ? environment_.compiler.front_end().DeclaredOpenDimensions(cluster_, arguments)
+                    : history_.varied(),
+      .contents = std::vector<std::vector<bool>>(arguments.size())};
+  for (auto& [position, history] : carrier_histories_) {
+    const std::optional<Tensor> carrier = driver::CarrierOf(arguments[position]);
+    if (!carrier) continue;
+
+    history.Note({&*carrier, 1});
+    const std::vector<bool>& varied = history.varied().front();
+    for (size_t axis = 1; axis < varied.size(); ++axis) {
+      open.contents[position].push_back(opens_all || varied[axis]);
+    }
+  }
+  return open;
 }
 
 }  // namespace weir::cache

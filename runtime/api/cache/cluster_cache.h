@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -61,18 +62,20 @@ class ClusterCache {
   void Execute(Plan& plan, const Call& call, std::span<Tensor> results);
   bool Interpret(Plan& plan, const Call& call, std::span<Tensor> results);
   void StopInterpreting();
-  void CompileInBackground(std::span<const Tensor> arguments, driver::OpenDimensions open);
+  void CompileInBackground(std::span<const Tensor> arguments, driver::OpenParts open);
   std::shared_ptr<const Compilation> TryToCompile(std::span<const Tensor> arguments,
-                                                  const driver::OpenDimensions& open,
+                                                  const driver::OpenParts& open,
                                                   const std::atomic<bool>* cancelled);
 
   // These need `mutex_` held.
+  void NoteContents(const driver::CallPattern& pattern, std::span<const Tensor> arguments,
+                    Plan& plan);
   void Decide(const Call& call, Plan& plan);
   void CompileNow(const Call& call, std::unique_ptr<driver::LoweredCluster> specialized,
                   Plan& plan);
   std::shared_ptr<const Compilation> Reuse(std::span<const Tensor> arguments);
   void Keep(std::shared_ptr<const Compilation> compilation);
-  driver::OpenDimensions DimensionsToOpen(std::span<const Tensor> arguments);
+  driver::OpenParts PartsToOpen(std::span<const Tensor> arguments);
 
   const int cluster_;
   CacheEnvironment& environment_;
@@ -84,6 +87,8 @@ class ClusterCache {
   // The one that was looked up last comes first.
   Compilations compilations_;
   ShapeHistory history_;
+  // For each argument on whose contents a lowering has depended, the history of its carriers.
+  std::map<int, ShapeHistory> carrier_histories_;
   bool may_interpret_ = true;
   int64_t interpretations_ = 0;
   bool has_asked_for_compilation_ = false;

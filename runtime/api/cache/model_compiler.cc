@@ -25,7 +25,7 @@ const driver::FrontEnd& ModelCompiler::front_end() {
 }
 
 driver::LoweringOutcome ModelCompiler::Lower(int cluster, std::span<const Tensor> arguments,
-                                             const driver::OpenDimensions& open) {
+                                             const driver::OpenParts& open) {
   const ScopedFlushDenormals mode(false);
   return front_end().Lower(cluster, arguments, open);
 }

@@ -30,7 +30,7 @@ class ModelCompiler {
   const driver::BackEnd& back_end() const { return back_end_; }
 
   driver::LoweringOutcome Lower(int cluster, std::span<const Tensor> arguments,
-                                const driver::OpenDimensions& open = {});
+                                const driver::OpenParts& open = {});
 
   // Gives up once `cancelled`, which may be null, is set.
   Result<std::shared_ptr<const Compilation>> Compile(
