@@ -32,7 +32,9 @@ class PathSymbols final : public hlo::Symbols {
     return positive_part - NewSize();
   }
 
-  int64_t Specialize(const Extent& /*extent*/) override { throw hlo::OpenSymbol(); }
+  int64_t Specialize(const Extent& /*extent*/) override {
+    Unsupported("the lowering needs a number that only a call can give");
+  }
   std::string Describe(const Extent& /*extent*/) const override { return "?"; }
 
   // Each value, where the answers given leave it only one.
@@ -178,11 +180,7 @@ Facts InferFacts(mlir::MLIRContext* context, const OpDef& def, const Attributes&
   if (!worthwhile || !all_ranked || !LowersAlone(def, attributes)) {
     return outputs;
   }
-  try {
-    return DeriveFromLowering(context, def, attributes, inputs).value_or(outputs);
-  } catch (const hlo::OpenSymbol&) {
-    return outputs;  // The lowering needs a number that only a call can give.
-  }
+  return DeriveFromLowering(context, def, attributes, inputs).value_or(outputs);
 }
 
 }  // namespace weir::ops

@@ -26,6 +26,8 @@ Status CurrentExceptionStatus() {
     return {StatusCode::kResourceExhausted, "out of memory"};
   } catch (const std::exception& error) {
     return {StatusCode::kInternal, StrCat("internal error: ", error.what())};
+  } catch (...) {
+    return {StatusCode::kInternal, "internal error: an exception of unknown type"};
   }
 }
 

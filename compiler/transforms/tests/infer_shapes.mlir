@@ -31,6 +31,25 @@ func.func @derives_a_shape_from_the_lowering() -> !f {
   return %0 : !f
 }
 
+// Nor has MaxPoolV2, whose lowering asks about the unknown batch and needs the window's size.
+// CHECK-LABEL: @derives_only_what_no_size_decides
+// CHECK-SAME: -> (tensor<?x4x4x3xf32>, tensor<*xf32>)
+func.func @derives_only_what_no_size_decides(%x: tensor<?x8x8x3xf32>, %fed: tensor<4xi32>) -> (!f, !f) {
+  %window = "tf.Const"() {value = dense<[1, 2, 2, 1]> : tensor<4xi32>} : () -> !i
+  %0 = "tf.MaxPoolV2"(%x, %window, %window) {padding = "VALID"} : (tensor<?x8x8x3xf32>, !i, !i) -> !f
+  %1 = "tf.MaxPoolV2"(%x, %fed, %fed) {padding = "VALID"}
+      : (tensor<?x8x8x3xf32>, tensor<4xi32>, tensor<4xi32>) -> !f
+  return %0, %1 : !f, !f
+}
+
+// CHECK-LABEL: @knows_what_a_variable_holds
+// CHECK-SAME: -> tensor<2x3xf32>
+func.func @knows_what_a_variable_holds(%v: tensor<!tf_type.resource<tensor<2x3xf32>>>) -> !f {
+  %alias = "tf.Identity"(%v) : (tensor<!tf_type.resource<tensor<2x3xf32>>>) -> tensor<*x!tf_type.resource>
+  %0 = "tf.ReadVariableOp"(%alias) : (tensor<*x!tf_type.resource>) -> !f
+  return %0 : !f
+}
+
 // CHECK-LABEL: @keeps_what_it_cannot_tell
 // CHECK-SAME: -> (tensor<*xf32>, tensor<*xf32>)
 func.func @keeps_what_it_cannot_tell(%x: tensor<2xf32>, %y: tensor<3xf32>) -> (!f, !f) {
