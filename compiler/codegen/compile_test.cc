@@ -245,6 +245,17 @@ TEST_P(CompileTest, ALoopMaySwapItsVariables) {
   ExpectRightAnswers();
 }
 
+TEST_P(CompileTest, AScatteredProductIsAddedOnce) {
+  const Array target = Input({2, 601, 16});
+  const Array product = MatMul(Input({601, 8}), Weights({8, 16}));
+  Finish({Scatter(target, emitter_.IntConstant(DType::kInt32, {1}, {1}), product,
+                  {.update_window_dims = {0, 1},
+                   .inserted_window_dims = {0},
+                   .scatter_dims_to_operand_dims = {0}},
+                  [](Array a, Array b) { return a + b; })});
+  ExpectRightAnswers();
+}
+
 TEST_P(CompileTest, AFailedCheckGivesItsMessage) {
   const Array x = Input({37});
   Check(x < 5, "too large");

@@ -109,6 +109,11 @@ bool IsPlainMap(const Kernel& kernel) {
   return kernel.kind == Kernel::Kind::kMap && AxesWithRole(kernel, Role::kSerial).empty();
 }
 
+bool UpdatesInPlace(const Kernel& kernel) {
+  const std::vector<BufferId> stored = StoredBuffers(kernel);
+  return std::ranges::find_first_of(stored, LoadedBuffers(kernel)) != stored.end();
+}
+
 void MergeLabels(Kernel& host, const Kernel& guest) {
   if (host.message.empty()) host.message = guest.message;
   for (const std::string& node : guest.nodes) {
@@ -232,6 +237,8 @@ class Fuser {
     if (!consumer.message.empty() && (!IsPlainMap(producer) || !producer.message.empty())) {
       return std::nullopt;
     }
+    // A contraction may compute a row twice, which would apply an update twice.
+    if (UpdatesInPlace(consumer)) return std::nullopt;
     const bool rises = CanMove(consumer, first, last);
     if (!rises && !CanMove(producer, first, last)) return std::nullopt;
     return Replace(first, last, rises ? first : last, WithEpilogue(producer, consumer, link));
