@@ -96,7 +96,7 @@ Array Forward(Array x) {
   }
   // Element j * rest + k goes to frequency l * radix + i.
   const int64_t rest = length / radix;
-  const hlo::Dim rows = x.dim(0);
+  const hlo::Dim& rows = x.dim(0);
   const Array by_k_i = hlo::DotGeneral(hlo::Reshape(x, {rows, radix, rest}),
                                        Roots(x, radix, radix, radix), {{}, {}, {1}, {0}});
   const Array by_i_k = hlo::SwapAxes(by_k_i * Roots(x, rest, radix, length), 1, 2);
