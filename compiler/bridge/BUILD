@@ -5,6 +5,7 @@ package(default_visibility = ["//third_party:compiler_side"])
 
 weir_cc_library(
     name = "function_lowering",
+    implementation_deps = ["//runtime/core:quantized_storage"],
     pch = "mlir",
     visibility = ["//visibility:private"],
     deps = [

@@ -12,6 +12,7 @@
 #include "llvm/ADT/ScopeExit.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/CallInterfaces.h"
+#include "runtime/core/quantized_storage.h"
 
 namespace weir::bridge {
 namespace {
@@ -158,6 +159,9 @@ class Walker final : public ops::FunctionLowerer {
     const DType dtype = tf::DTypeOf(value.getType()).value_or(DType::kInvalid);
     if (dtype == DType::kString) {
       return {};
+    }
+    if (IsQuantized(dtype)) {
+      return {.array = emitter_.Constant(AsStored(tf::ToTensor(value).value())), .list = nullptr};
     }
     return {.array = emitter_.ConstantFrom(value, {dtype, value.getShapedType().getShape().vec()}),
             .list = nullptr};

@@ -62,6 +62,7 @@ weir_cc_library(
         "movement.h",
         "reduction.h",
     ],
+    implementation_deps = ["//runtime/core:quantized_storage"],
     pch = "mlir",
     deps = [
         ":shape",

@@ -9,6 +9,7 @@
 #include "compiler/support/tensor_attribute.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "runtime/core/quantized_storage.h"
 #include "runtime/core/status.h"
 
 namespace weir::hlo {
@@ -86,7 +87,11 @@ Emitter::Emitter(mlir::MLIRContext* context, Symbols& symbols)
 }
 
 Array Emitter::AddArgument(const ArrayType& type, std::optional<Tensor> example) {
-  ArrayRecord& record = Record(main_.front().addArgument(TypeOf(type), node_.location), type);
+  const ArrayType stored = {AsStored(type.dtype), type.shape};
+  if (example) {
+    example = AsStored(*example);
+  }
+  ArrayRecord& record = Record(main_.front().addArgument(TypeOf(stored), node_.location), stored);
   record.dependence.on_arguments = true;
   record.argument = static_cast<int>(examples_.size());
   examples_.push_back(std::move(example));

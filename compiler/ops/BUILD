@@ -37,6 +37,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "lowering",
+    implementation_deps = ["//runtime/core:quantized_storage"],
     deps = [
         ":op_table",
         "//compiler/builder",
@@ -45,6 +46,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "evaluation",
+    implementation_deps = ["//runtime/core:quantized_storage"],
     pch = "mlir",
     deps = [
         ":lowering",
@@ -199,6 +201,7 @@ FAMILIES = {
         "//runtime/kernels/sparse:ragged",
     ],
     "random": ["//runtime/kernels/random:sampling"],
+    "range_quantization": ["//compiler/algorithms:precision"],
     "ranking": ["//compiler/algorithms:ranking"],
     "recurrent_cell": ["//compiler/algorithms:precision"],
     "reduction": [
@@ -246,6 +249,10 @@ FAMILIES = {
         "//compiler/algorithms:precision",
         "//compiler/algorithms:trigonometry",
     ],
+    "uniform_quantization": [
+        ":sliding_window",
+        "//runtime/kernels/text:wire_format",
+    ],
     "validation": [],
     "variables": [
         "//runtime/kernels/state:variable",
@@ -274,6 +281,7 @@ weir_cc_library(
 weir_cc_library(
     name = "op_testing",
     testonly = True,
+    implementation_deps = ["//runtime/core:quantized_storage"],
     pch = "mlir",
     deps = [
         ":builtin_ops",

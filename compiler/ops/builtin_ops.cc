@@ -40,6 +40,7 @@ void RegisterParsingOps(OpTable& table);
 void RegisterPoolingOps(OpTable& table);
 void RegisterRaggedOps(OpTable& table);
 void RegisterRandomOps(OpTable& table);
+void RegisterRangeQuantizationOps(OpTable& table);
 void RegisterRankingOps(OpTable& table);
 void RegisterRecurrentCellOps(OpTable& table);
 void RegisterReductionOps(OpTable& table);
@@ -51,6 +52,7 @@ void RegisterSparseOps(OpTable& table);
 void RegisterStringOps(OpTable& table);
 void RegisterTensorListOps(OpTable& table);
 void RegisterTranscendentalOps(OpTable& table);
+void RegisterUniformQuantizationOps(OpTable& table);
 void RegisterValidationOps(OpTable& table);
 void RegisterVariableOps(OpTable& table);
 
@@ -98,6 +100,8 @@ OpTable MakeTable() {
   add("Image files", RegisterImageCodecOps);
   add("Audio", RegisterAudioOps);
   add("Random numbers", RegisterRandomOps);
+  add("Quantisation by range", RegisterRangeQuantizationOps);
+  add("Quantisation by scale", RegisterUniformQuantizationOps);
   add("Control flow", RegisterControlFlowOps);
   add("Tensor lists", RegisterTensorListOps);
   add("Filters, sorted segments and boxes", RegisterSelectionOps);

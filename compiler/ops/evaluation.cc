@@ -11,6 +11,7 @@
 #include "compiler/dialect/stablehlo/ops.h"
 #include "compiler/ops/lowering.h"
 #include "compiler/reference/interpreter.h"
+#include "runtime/core/quantized_storage.h"
 
 namespace weir::ops {
 namespace {
@@ -72,7 +73,9 @@ std::vector<Tensor> RunLowering(mlir::MLIRContext* context, const OpDef& def,
   RequireWithin(elements, limits.result_elements);
   const mlir::OwningOpRef<mlir::ModuleOp> module = emitter.Finish(results);
   RequireWithin(OperationsIn(emitter.main()), limits.operations);
-  return reference::Run(emitter.main(), arguments, kAsInTensorFlow).value();
+  std::vector<Tensor> outputs = reference::Run(emitter.main(), arguments, kAsInTensorFlow).value();
+  RestoreQuantized(outputs, def.signature().OutputDTypes(attributes));
+  return outputs;
 }
 
 std::vector<Tensor> RunKernel(const OpDef& def, const Attributes& attributes,

@@ -93,12 +93,12 @@ Array MakeInput(hlo::Emitter& emitter, PathSymbols& symbols, const TensorFacts& 
   return Reshape(emitter.Dims(facts.dtype, elements), shape);
 }
 
-TensorFacts FactsOnPath(Array array, const PathSymbols& symbols) {
+TensorFacts FactsOnPath(Array array, DType declared, const PathSymbols& symbols) {
   Ints dims;
   for (const std::optional<int64_t>& size : symbols.Known(array.shape())) {
     dims.push_back(size.value_or(kUnknown));
   }
-  TensorFacts facts{.dtype = array.dtype(), .shape = dims};
+  TensorFacts facts{.dtype = declared, .shape = dims};
   if (facts.may_have_contents()) {
     if (const std::optional<Shape> elements = hlo::TryEvaluateDims(array)) {
       facts.contents = symbols.Known(*elements);
@@ -118,9 +118,10 @@ Facts FollowPath(mlir::MLIRContext* context, const OpDef& def, const Attributes&
       lowered[i].array = MakeInput(emitter, symbols, inputs[i], uses[i]);
     }
   }
+  const std::vector<DType> declared = def.signature().OutputDTypes(attributes);
   Facts outputs;
   for (const Lowered& result : LowerNode(emitter, def, attributes, lowered)) {
-    outputs.push_back(FactsOnPath(result.array, symbols));
+    outputs.push_back(FactsOnPath(result.array, declared[outputs.size()], symbols));
   }
   return outputs;
 }

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/core/quantized_storage.h"
+
 namespace weir::ops {
 namespace {
 
@@ -24,8 +26,8 @@ void VerifyInputs(const OpDef& def, const Attributes& attributes,
           inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (inputs[i].list || !inputs[i].array.is_null()) {
-      Require(DTypeOf(inputs[i]) == dtypes[i], "input ", i, " must be ", dtypes[i], ", but is ",
-              DTypeOf(inputs[i]));
+      Require(DTypeOf(inputs[i]) == AsStored(dtypes[i]), "input ", i, " must be ", dtypes[i],
+              ", but is ", DTypeOf(inputs[i]));
     }
   }
 }
@@ -36,7 +38,7 @@ void VerifyResults(const OpDef& def, const Attributes& attributes,
   Require(results.size() == dtypes.size(), "it gives ", results.size(), " results, but declares ",
           dtypes.size());
   for (size_t i = 0; i < results.size(); ++i) {
-    Require(DTypeOf(results[i]) == dtypes[i], "result ", i, " is ", DTypeOf(results[i]),
+    Require(DTypeOf(results[i]) == AsStored(dtypes[i]), "result ", i, " is ", DTypeOf(results[i]),
             ", but is declared as ", dtypes[i]);
   }
 }
@@ -113,7 +115,7 @@ double Lowering::InputFloat(int index) const {
 DType Lowering::OutputDType(int index) const {
   const std::vector<DType> dtypes = def_.signature().OutputDTypes(attributes_);
   Require(index >= 0 && index < std::ssize(dtypes), "there is no output ", index);
-  return dtypes[index];
+  return AsStored(dtypes[index]);
 }
 
 int64_t Lowering::num_outputs() const {

@@ -130,7 +130,7 @@ bool OpDef::CanLower(const Attributes& attributes) const {
     return false;
   }
   const auto has_lowered_form = [&](DType dtype) {
-    return dtype == DType::kVariant ? lowers_lists_ : IsPlainData(dtype) && !IsQuantized(dtype);
+    return dtype == DType::kVariant ? lowers_lists_ : IsPlainData(dtype);
   };
   const std::vector<DType> inputs = signature().InputDTypes(attributes);
   const std::vector<InputUse> uses = InputUses(attributes);

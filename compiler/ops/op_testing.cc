@@ -15,6 +15,7 @@
 #include "compiler/ops/shape_inference.h"
 #include "compiler/reference/interpreter.h"
 #include "mlir/IR/Verifier.h"
+#include "runtime/core/quantized_storage.h"
 
 namespace weir::ops {
 namespace {
@@ -105,7 +106,9 @@ std::vector<Tensor> LowerAndRun(const OpDef& def, const Attributes& attributes,
     EXPECT_EQ(uses[argument], InputUse::kShapeLike)
         << def.name() << " reads input " << argument << " while lowering";
   }
-  return reference::Run(emitter.main(), arguments).value();
+  std::vector<Tensor> outputs = reference::Run(emitter.main(), arguments).value();
+  RestoreQuantized(outputs, def.signature().OutputDTypes(attributes));
+  return outputs;
 }
 
 Outcome OutcomeOf(const Result<std::vector<Tensor>>& results) {

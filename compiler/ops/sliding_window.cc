@@ -38,6 +38,16 @@ ImageLayout ImageLayout::Of(const Attributes& attributes, int64_t rank) {
 
 Ints ImageLayout::spatial_axes() const { return hlo::OtherAxes({0, channel_axis()}, rank); }
 
+Placement PlaceToKeepSize(const Dim& extent, const Dim& span, int64_t stride) {
+  const Dim positions = CeilDiv(extent, stride);
+  if (KnownEqual(span, 1)) return {0, 0, positions};
+
+  // Only a window that skips elements can end short of the last one.
+  const Dim overhang = (positions - 1) * stride + span - extent;
+  const Dim padding = KnownAtLeast(span, stride) ? overhang : Max(overhang, 0);
+  return {padding / 2, padding - padding / 2, positions};
+}
+
 SlidingWindow::SlidingWindow(const Attributes& attributes, int64_t rank, Ints strides,
                              Ints dilations)
     : layout_(ImageLayout::Of(attributes, rank)),
@@ -53,16 +63,7 @@ Placement SlidingWindow::Place(int64_t axis, const Dim& extent, const Dim& size)
   Require(size > 0, "the window must not be empty along axis ", axis);
   const int64_t stride = strides_[axis];
   const Dim span = Span(axis, size);
-
-  if (pads_to_same_size_) {
-    const Dim positions = CeilDiv(extent, stride);
-    if (KnownEqual(span, 1)) return {0, 0, positions};
-
-    // Only a window that skips elements can end short of the last one.
-    const Dim overhang = (positions - 1) * stride + span - extent;
-    const Dim padding = KnownAtLeast(span, stride) ? overhang : Max(overhang, 0);
-    return {padding / 2, padding - padding / 2, positions};
-  }
+  if (pads_to_same_size_) return PlaceToKeepSize(extent, span, stride);
 
   const int64_t low = paddings_[2 * axis];
   const int64_t high = paddings_[2 * axis + 1];

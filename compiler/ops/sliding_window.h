@@ -28,6 +28,9 @@ struct Placement {
   Dim positions;
 };
 
+// SAME padding: one position for each `stride` elements, with any odd element of padding last.
+Placement PlaceToKeepSize(const Dim& extent, const Dim& span, int64_t stride);
+
 // Strides, dilations and padding, for every axis of an image. Bad ones throw Failure.
 class SlidingWindow {
  public:

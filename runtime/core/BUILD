@@ -35,6 +35,14 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "quantized_storage",
+    deps = [
+        ":dtype",
+        ":tensor",
+    ],
+)
+
+weir_cc_library(
     name = "attributes",
     deps = [":tensor"],
 )
