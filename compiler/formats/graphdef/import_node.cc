@@ -75,6 +75,15 @@ void NameState(const proto::Node& node, std::string_view function,
                                                               : node.name()));
 }
 
+// An op class silently drops an attribute of the wrong kind, and its accessor then reads null.
+mlir::Operation* RequireAttributes(mlir::Operation* op, const mlir::NamedAttrList& given) {
+  for (const mlir::NamedAttribute attribute : given) {
+    Require(op->getAttr(attribute.getName()) != nullptr, "attribute '", attribute.getName().strref(),
+            "' has a value of the wrong kind");
+  }
+  return op;
+}
+
 }  // namespace
 
 mlir::Operation* NodeImporter::Import(mlir::OpBuilder& builder, const proto::Node& node,
@@ -97,7 +106,7 @@ mlir::Operation* NodeImporter::Import(mlir::OpBuilder& builder, const proto::Nod
     mlir::OperationState state(location, ("tf_executor." + plain).str(), operands.data, results,
                                attributes);
     state.addOperands(operands.controls);
-    return builder.create(state);
+    return RequireAttributes(builder.create(state), attributes);
   } else if (const StringRef stateful = Match(op, "Stateless", kControlFlowOps); !stateful.empty()) {
     AdaptToFunctionalOp(attributes);
     attributes.set("is_stateless", builder.getBoolAttr(stateful != op));
@@ -106,7 +115,7 @@ mlir::Operation* NodeImporter::Import(mlir::OpBuilder& builder, const proto::Nod
     AdaptToFunctionalOp(attributes);
   }
   mlir::Operation* inner = tf::CreateOp(builder, location, op, results, operands.data, attributes);
-  return tf_executor::IslandOp::wrap(builder, inner, operands.controls);
+  return tf_executor::IslandOp::wrap(builder, RequireAttributes(inner, attributes), operands.controls);
 }
 
 mlir::Operation* NodeImporter::ImportSource(mlir::OpBuilder& builder, const proto::Node& node,
