@@ -49,7 +49,8 @@ std::vector<FuncOp> EntriesOf(mlir::ModuleOp module) {
 
 SignatureTensor DescribeTensor(std::string name, mlir::Type type) {
   auto shaped = llvm::dyn_cast<mlir::ShapedType>(type);
-  return {name, std::move(name), tf::DTypeOf(type), shaped ? tf::ShapeOf(shaped).dims : std::nullopt};
+  return {name, std::move(name), tf::DTypeOf(type),
+          shaped ? tf::ShapeOf(shaped).dims : std::nullopt};
 }
 
 Signature SignatureOf(FuncOp function) {
@@ -70,7 +71,8 @@ FuncOp PickEntry(const std::vector<FuncOp>& entries, const std::string& wanted) 
   std::vector<std::string> names;
   for (const FuncOp function : entries) {
     const std::string& name = names.emplace_back(NameOf(function));
-    if (wanted.empty() ? name == kMain || name == "serving_default" : name == wanted) return function;
+    if (wanted.empty() ? name == kMain || name == "serving_default" : name == wanted)
+      return function;
   }
   Require(!wanted.empty(), "choose a function as the signature: ", ListNames(names));
   FailWith(StatusCode::kNotFound, "no function '", wanted, "'", ExpectedOneOf(wanted, names));
@@ -103,7 +105,8 @@ void MakeMain(mlir::ModuleOp module, FuncOp chosen, const std::vector<FuncOp>& e
 void NameInputsAndOutputs(FuncOp function, const Signature& signature) {
   mlir::Builder builder(function);
   const auto join = [&](const std::vector<SignatureTensor>& tensors) {
-    return builder.getStringAttr(StrJoin(llvm::map_range(tensors, std::mem_fn(&SignatureTensor::name)), ","));
+    return builder.getStringAttr(
+        StrJoin(llvm::map_range(tensors, std::mem_fn(&SignatureTensor::name)), ","));
   };
   function->setAttr("tf.entry_function",
                     builder.getDictionaryAttr({{"inputs", join(signature.inputs)},

@@ -34,15 +34,17 @@ void RequireShallow(std::string_view text) {
 
 bool LooksLikeMlir(std::string_view contents) {
   const std::string_view start = SkipComments(WithoutByteOrderMark(contents), "//");
-  const bool starts_well = llvm::any_of(
-      std::array{"module", "func.func", "\"builtin.module\"", "\"func.func\"", "!"},
-      [&](const char* word) { return start.starts_with(word); });
+  const bool starts_well =
+      llvm::any_of(std::array{"module", "func.func", "\"builtin.module\"", "\"func.func\"", "!"},
+                   [&](const char* word) { return start.starts_with(word); });
   // '#' starts an alias here, and a comment in a text GraphDef.
-  const bool has_alias = start.starts_with('#') && start.find("func.func") != std::string_view::npos;
+  const bool has_alias =
+      start.starts_with('#') && start.find("func.func") != std::string_view::npos;
   return (starts_well || has_alias) && LooksLikeText(contents);
 }
 
-mlir::OwningOpRef<mlir::ModuleOp> ParseMlir(std::string_view contents, const std::string& path, mlir::MLIRContext& context) {
+mlir::OwningOpRef<mlir::ModuleOp> ParseMlir(std::string_view contents, const std::string& path,
+                                            mlir::MLIRContext& context) {
   // The parser needs a NUL after the text.
   const std::string text(WithoutByteOrderMark(contents));
   RequireShallow(text);

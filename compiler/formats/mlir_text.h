@@ -14,7 +14,8 @@ namespace weir::formats {
 bool LooksLikeMlir(std::string_view contents);
 
 // The module is verified, and its locations name `path`. Throws a Failure.
-mlir::OwningOpRef<mlir::ModuleOp> ParseMlir(std::string_view contents, const std::string& path, mlir::MLIRContext& context);
+mlir::OwningOpRef<mlir::ModuleOp> ParseMlir(std::string_view contents, const std::string& path,
+                                            mlir::MLIRContext& context);
 
 }  // namespace weir::formats
 

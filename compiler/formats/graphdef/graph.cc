@@ -79,7 +79,7 @@ std::vector<DType> DTypesOf(const ops::ArgDef& arg, const proto::Node& node,
 }  // namespace
 
 std::vector<NodePort> PortsOf(const std::vector<ops::ArgDef>& args, const proto::Node& node,
-                             const ops::Signature& signature) {
+                              const ops::Signature& signature) {
   std::vector<NodePort> ports;
   for (const ops::ArgDef& arg : args) {
     for (const DType dtype : DTypesOf(arg, node, signature)) {

@@ -118,8 +118,9 @@ class BodyImporter {
 
   mlir::Value OutputAt(const Edge& edge) const {
     const auto& [op, outputs] = imported_[edge.node];
-    const auto first = edge.output.empty() ? outputs.begin()
-                                           : std::ranges::find(outputs, edge.output, &NodePort::name);
+    const auto first = edge.output.empty()
+                           ? outputs.begin()
+                           : std::ranges::find(outputs, edge.output, &NodePort::name);
     if (edge.index >= outputs.end() - first) {
       Fail(Describe(body_.nodes[edge.node]), " has no output ", edge.output,
            edge.output.empty() ? "" : ":", edge.index);
@@ -238,7 +239,8 @@ FuncOp GraphImporter::Import(const GraphEntry& entry) {
   const std::vector<Edge> roots = entry.FindRoots(nodes);
   Body body{nodes, "", nodes.Schedule(entry.prune ? roots : EveryNode(nodes), feeds), {}, {}};
   for (const Edge& root : roots) {
-    if (const std::optional<Edge> edge = ApplyFeeds(nodes, root, feeds)) body.fetches.push_back(*edge);
+    if (const std::optional<Edge> edge = ApplyFeeds(nodes, root, feeds))
+      body.fetches.push_back(*edge);
   }
 
   FuncOp function = AddFunction(

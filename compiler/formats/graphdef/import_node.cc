@@ -57,7 +57,8 @@ void AdaptToFunctionalOp(mlir::NamedAttrList& attributes) {
     attributes.erase(implied);
   }
   for (const StringRef name : {"f", "then_branch", "else_branch", "branches", "cond", "body"}) {
-    if (const mlir::Attribute value = attributes.get(name)) attributes.set(name, PlainSymbols(value));
+    if (const mlir::Attribute value = attributes.get(name))
+      attributes.set(name, PlainSymbols(value));
   }
 }
 
@@ -69,17 +70,16 @@ void NameState(const proto::Node& node, std::string_view function,
   if (!name || !name.empty()) return;
   const proto::AttrValue* by_name = FindAttr(node, "use_node_name_sharing");
   const bool is_private = !function.empty() && (by_name == nullptr || !by_name->b());
-  attributes.set("shared_name",
-                 mlir::StringAttr::get(name.getContext(), is_private
-                                                              ? StrCat(node.name(), "@", function)
-                                                              : node.name()));
+  attributes.set("shared_name", mlir::StringAttr::get(
+                                    name.getContext(),
+                                    is_private ? StrCat(node.name(), "@", function) : node.name()));
 }
 
 // An op class silently drops an attribute of the wrong kind, and its accessor then reads null.
 mlir::Operation* RequireAttributes(mlir::Operation* op, const mlir::NamedAttrList& given) {
   for (const mlir::NamedAttribute attribute : given) {
-    Require(op->getAttr(attribute.getName()) != nullptr, "attribute '", attribute.getName().strref(),
-            "' has a value of the wrong kind");
+    Require(op->getAttr(attribute.getName()) != nullptr, "attribute '",
+            attribute.getName().strref(), "' has a value of the wrong kind");
   }
   return op;
 }
@@ -107,7 +107,8 @@ mlir::Operation* NodeImporter::Import(mlir::OpBuilder& builder, const proto::Nod
                                attributes);
     state.addOperands(operands.controls);
     return RequireAttributes(builder.create(state), attributes);
-  } else if (const StringRef stateful = Match(op, "Stateless", kControlFlowOps); !stateful.empty()) {
+  } else if (const StringRef stateful = Match(op, "Stateless", kControlFlowOps);
+             !stateful.empty()) {
     AdaptToFunctionalOp(attributes);
     attributes.set("is_stateless", builder.getBoolAttr(stateful != op));
     op = stateful;
@@ -115,7 +116,8 @@ mlir::Operation* NodeImporter::Import(mlir::OpBuilder& builder, const proto::Nod
     AdaptToFunctionalOp(attributes);
   }
   mlir::Operation* inner = tf::CreateOp(builder, location, op, results, operands.data, attributes);
-  return tf_executor::IslandOp::wrap(builder, RequireAttributes(inner, attributes), operands.controls);
+  return tf_executor::IslandOp::wrap(builder, RequireAttributes(inner, attributes),
+                                     operands.controls);
 }
 
 mlir::Operation* NodeImporter::ImportSource(mlir::OpBuilder& builder, const proto::Node& node,
@@ -188,7 +190,8 @@ llvm::SmallVector<mlir::Type> NodeImporter::ResultTypes(
   if (node.op() == "VarHandleOp") {
     const proto::AttrValue* dtype = FindAttr(node, "dtype");
     Require(dtype != nullptr, "attribute 'dtype' is missing");
-    const mlir::TensorType held = tf::ToTensorType(shape, ImportElementType(dtype->type(), context_));
+    const mlir::TensorType held =
+        tf::ToTensorType(shape, ImportElementType(dtype->type(), context_));
     return {mlir::RankedTensorType::get({}, tf_type::ResourceType::get(context_, held))};
   }
   return llvm::map_to_vector(outputs, [&](const NodePort& output) -> mlir::Type {

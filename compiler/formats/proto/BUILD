@@ -33,7 +33,10 @@ weir_cc_library(
 weir_cc_library(
     name = "parse",
     pch = "protobuf",
-    visibility = ["//compiler/formats:__subpackages__", "//tools:__subpackages__"],
+    visibility = [
+        "//compiler/formats:__subpackages__",
+        "//tools:__subpackages__",
+    ],
     deps = [
         ":saved_model_proto",
         "//compiler/formats/files:text_file",

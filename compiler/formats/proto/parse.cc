@@ -82,7 +82,8 @@ std::optional<ProtoFormat> FormatOfText(llvm::StringRef text) {
   text = SkipComments(text, "#");
   const llvm::StringRef name = text.take_while([](char c) { return llvm::isAlpha(c) || c == '_'; });
   const llvm::StringRef after = SkipComments(text.drop_front(name.size()), "#");
-  const auto* field = std::ranges::find(kLeadingFields, std::string_view(name), &LeadingField::name);
+  const auto* field =
+      std::ranges::find(kLeadingFields, std::string_view(name), &LeadingField::name);
   if (field == std::end(kLeadingFields) || after.find_first_of("{:<") != 0) return std::nullopt;
   return field->format;
 }

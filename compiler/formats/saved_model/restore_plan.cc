@@ -76,7 +76,8 @@ class RestoreTracer {
     if (op == "Identity" || op == "IdentityN") return inputs;
     if (op == "RestoreV2") return Restored(node, inputs);
     if (op == "Restore" || op == "RestoreSlice") {
-      Unsupported("it reads the checkpoint format of TensorFlow 0.11; save it again with a later one");
+      Unsupported(
+          "it reads the checkpoint format of TensorFlow 0.11; save it again with a later one");
     }
     if (const proto::AttrValue* value = op == "Const" ? FindAttr(node, "value") : nullptr) {
       return {&value->tensor()};
@@ -85,8 +86,10 @@ class RestoreTracer {
       return {SavedTensor{saved->key, saved->slice, /*reshaped=*/true}};
     }
 
-    const proto::AttrValue* callee = op.ends_with("PartitionedCall") ? FindAttr(node, "f") : nullptr;
-    if (const proto::Function* function = graph_.FindFunction(callee ? callee->func().name() : op)) {
+    const proto::AttrValue* callee =
+        op.ends_with("PartitionedCall") ? FindAttr(node, "f") : nullptr;
+    if (const proto::Function* function =
+            graph_.FindFunction(callee ? callee->func().name() : op)) {
       return TraceCall(*function, inputs, depth + 1);
     }
     if (op == "Assign" || op == "AssignVariableOp") RecordVariable(inputs);
@@ -98,7 +101,8 @@ class RestoreTracer {
     const NodeGraph nodes(function);
     std::vector<Edge> roots;
     for (const proto::OpSignature::Arg& output : function.signature().output_arg()) {
-      const auto ret = std::ranges::find(function.ret(), output.name(), &proto::Function::Output::key);
+      const auto ret =
+          std::ranges::find(function.ret(), output.name(), &proto::Function::Output::key);
       Require(ret != function.ret().end(), "nothing is returned as '", output.name(), "'");
       roots.push_back(nodes.Resolve(ret->value()));
     }
@@ -118,7 +122,8 @@ class RestoreTracer {
 
     Facts facts;
     for (int64_t i = 0; i < keys.size(); ++i) {
-      facts.emplace_back(SavedTensor{keys.values<std::string>()[i], slices.values<std::string>()[i]});
+      facts.emplace_back(
+          SavedTensor{keys.values<std::string>()[i], slices.values<std::string>()[i]});
     }
     return facts;
   }

@@ -64,7 +64,8 @@ void BindInputs(FuncOp function,
 
 SavedState::SavedState(const MetaGraph& model) : model_(model) {
   if (model.restore_op().empty()) return;
-  plan_ = WithContext("the restore op", [&] { return PlanRestore(model.graph(), model.restore_op()); });
+  plan_ =
+      WithContext("the restore op", [&] { return PlanRestore(model.graph(), model.restore_op()); });
 }
 
 void SavedState::LiftVariables(mlir::ModuleOp module) {
@@ -102,7 +103,8 @@ void SavedState::LiftVariables(mlir::ModuleOp module) {
       handle->setAttr("shared_name", global.getSymNameAttr());
     }
   }
-  for (const auto& [function, bindings] : to_bind) BindInputs(llvm::cast<FuncOp>(function), bindings);
+  for (const auto& [function, bindings] : to_bind)
+    BindInputs(llvm::cast<FuncOp>(function), bindings);
 }
 
 FuncOp SavedState::RestoreTables(llvm::StringRef name, FuncOp handles) {
@@ -110,13 +112,14 @@ FuncOp SavedState::RestoreTables(llvm::StringRef name, FuncOp handles) {
   auto function = builder.create<FuncOp>(handles.getLoc(), name, builder.getFunctionType({}, {}));
   builder.setInsertionPointToEnd(function.addEntryBlock());
   Operation* call =
-      tf::CreateOp(builder, handles.getLoc(), "StatefulPartitionedCall", handles.getResultTypes(), {},
-                   {{"f", mlir::FlatSymbolRefAttr::get(handles)}});
+      tf::CreateOp(builder, handles.getLoc(), "StatefulPartitionedCall", handles.getResultTypes(),
+                   {}, {{"f", mlir::FlatSymbolRefAttr::get(handles)}});
 
   for (const auto [table, handle] : llvm::zip(plan_.tables, call->getResults())) {
     const mlir::Location location = mlir::NameLoc::get(builder.getStringAttr(table.handle));
     const auto constant = [&](const SavedTensor& saved) -> mlir::Value {
-      return builder.create<tf::ConstOp>(location, tf::ToAttribute(Read(saved), builder.getContext()));
+      return builder.create<tf::ConstOp>(location,
+                                         tf::ToAttribute(Read(saved), builder.getContext()));
     };
     tf::CreateOp(builder, location, table.import_op, {},
                  {handle, constant(table.keys), constant(table.values)});

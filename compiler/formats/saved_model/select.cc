@@ -18,9 +18,9 @@ constexpr std::string_view kDefaultSignature = "serving_default";
 
 // How the types of ops start that are at the end of a graph without being its purpose.
 constexpr StringRef kNoOutputOps[] = {
-    "Apply",    "Assert",       "Assign",      "Const",   "Enter",         "Exit",
-    "Iterator", "IsVariableInit", "MergeSummary", "NoOp", "Placeholder",   "Ref",
-    "Restore",  "Save",         "Switch",      "Var",     "ReadVariableOp"};
+    "Apply",    "Assert",         "Assign",       "Const", "Enter",         "Exit",
+    "Iterator", "IsVariableInit", "MergeSummary", "NoOp",  "Placeholder",   "Ref",
+    "Restore",  "Save",           "Switch",       "Var",   "ReadVariableOp"};
 
 template <typename Named>
 std::vector<std::string> NamesOf(const std::vector<Named>& items) {
@@ -60,8 +60,8 @@ bool IsLikelyOutput(const proto::Node& node) {
 
 std::optional<Signature> PickSignature(const MetaGraph& model, const Selection& selection) {
   const std::vector<Signature> signatures = model.Signatures();
-  const std::string_view name = selection.signature.empty() ? kDefaultSignature
-                                                            : std::string_view(selection.signature);
+  const std::string_view name =
+      selection.signature.empty() ? kDefaultSignature : std::string_view(selection.signature);
   const auto found = std::ranges::find(signatures, name, &Signature::name);
   if (!selection.signature.empty() && found == signatures.end()) {
     FailWith(StatusCode::kNotFound, "no signature '", name, "'",
@@ -118,7 +118,8 @@ class EntryBuilder {
   void AddNeededPlaceholders() {
     std::map<int, const SignatureTensor*> keys;
     for (const SignatureTensor& input : signature_.inputs) {
-      if (const std::optional<Edge> edge = nodes_.Find(input.tensor)) keys.emplace(edge->node, &input);
+      if (const std::optional<Edge> edge = nodes_.Find(input.tensor))
+        keys.emplace(edge->node, &input);
     }
     for (const ScheduledNode& needed :
          nodes_.Schedule(entry.FindRoots(nodes_), entry.FindFeeds(nodes_))) {

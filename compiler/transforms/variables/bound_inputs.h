@@ -8,8 +8,8 @@
 
 namespace weir {
 
-// Calls `make` for each argument that is bound to a symbol. If it creates an op with `builder`, that
-// op's result replaces the argument; inside a graph it gets an island.
+// Calls `make` for each argument that is bound to a symbol. If it creates an op with `builder`,
+// that op's result replaces the argument; inside a graph it gets an island.
 void ReplaceBoundInputs(
     mlir::ModuleOp module,
     llvm::function_ref<mlir::Operation*(mlir::OpBuilder& builder, llvm::StringRef symbol)> make);

@@ -30,7 +30,8 @@ Value ReadFromValue(Operation* read) {
   const llvm::StringRef type = tf::OpType(read);
   llvm::SmallVector<Value> operands = read->getOperands();
   const auto create = [&](llvm::StringRef op, llvm::ArrayRef<mlir::NamedAttribute> attrs = {}) {
-    return tf::CreateOp(builder, location, op, read->getResultTypes(), operands, attrs)->getResult(0);
+    return tf::CreateOp(builder, location, op, read->getResultTypes(), operands, attrs)
+        ->getResult(0);
   };
 
   if (type == "ResourceGather") {
@@ -110,8 +111,9 @@ class FreezeGlobalTensorsPass final
     for (GlobalTensorOp global : group.globals) {
       if (!global.getIsMutable() && global.getValue()) continue;
       if (allow_mutable_) return false;
-      return global.emitError("is not immutable; run tf-saved-model-optimize-global-tensors first, "
-                              "or set allow-mutable-tensors");
+      return global.emitError(
+          "is not immutable; run tf-saved-model-optimize-global-tensors first, "
+          "or set allow-mutable-tensors");
     }
     if (group.only_read) return true;
     return group.globals.front()->emitError("is immutable, but is not only read");

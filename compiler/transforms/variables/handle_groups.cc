@@ -114,7 +114,8 @@ class HandleFlow {
     if (!ReadsVariable(op)) Escape(op->getOperands());
 
     // Such a handle reaches a global tensor by its name.
-    if (auto name = op->getAttrOfType<mlir::StringAttr>("shared_name"); name && type == "VarHandleOp") {
+    if (auto name = op->getAttrOfType<mlir::StringAttr>("shared_name");
+        name && type == "VarHandleOp") {
       if (const auto* global = globals_.find(name.getValue()); global != globals_.end()) {
         escaped_.push_back(global->second.second);
       }
@@ -187,8 +188,8 @@ std::vector<HandleGroup> GroupHandles(mlir::ModuleOp module) {
 }
 
 bool ReadsVariable(Operation* op) {
-  return llvm::is_contained({"ReadVariableOp", "ResourceGather", "ResourceGatherNd", "VariableShape",
-                             "VarIsInitializedOp"},
+  return llvm::is_contained({"ReadVariableOp", "ResourceGather", "ResourceGatherNd",
+                             "VariableShape", "VarIsInitializedOp"},
                             tf::OpType(op));
 }
 

@@ -51,7 +51,8 @@ mlir::LogicalResult OptimizeGlobalTensors(mlir::ModuleOp module) {
     if (!group.only_read || llvm::any_of(group.globals, IsExported)) continue;
     if (group.handles.empty()) {
       group.globals.front()->erase();
-    } else if (llvm::all_of(group.globals, [](GlobalTensorOp global) { return global.getValue(); })) {
+    } else if (llvm::all_of(group.globals,
+                            [](GlobalTensorOp global) { return global.getValue(); })) {
       llvm::for_each(group.globals, MakeImmutable);
     }
   }

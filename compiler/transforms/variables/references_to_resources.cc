@@ -116,20 +116,22 @@ class Converter {
     const StringRef type = tf::OpType(op);
     // ScatterNd makes a new tensor, and takes no variable.
     return handles_.contains(op->getOperand(0)) && op->getNumResults() == 1 &&
-           !ResourceFormOf(type).empty() && type != "ScatterNd" && type != "ScatterNdNonAliasingAdd";
+           !ResourceFormOf(type).empty() && type != "ScatterNd" &&
+           type != "ScatterNdNonAliasingAdd";
   }
 
   void ConvertVariableOp(Operation* op) {
     const bool yields_reference = tf_type::IsRef(op->getResult(0).getType());
-    Operation* converted = tf::CreateOp(
-        builder_, op->getLoc(), ResourceFormOf(tf::OpType(op)),
-        yields_reference ? mlir::TypeRange() : mlir::TypeRange(op->getResults()), op->getOperands());
+    Operation* converted =
+        tf::CreateOp(builder_, op->getLoc(), ResourceFormOf(tf::OpType(op)),
+                     yields_reference ? mlir::TypeRange() : mlir::TypeRange(op->getResults()),
+                     op->getOperands());
 
     unsigned variables = 1;
     if (const ops::OpDef* definition = tf::DefinitionOf(converted)) {
       const ops::Signature& signature = definition->signature();
-      variables = llvm::count_if(signature.inputs,
-                                 [](const ops::ArgDef& in) { return in.dtype == DType::kResource; });
+      variables = llvm::count_if(
+          signature.inputs, [](const ops::ArgDef& in) { return in.dtype == DType::kResource; });
       for (const ops::AttrDef& attr : signature.attrs) {
         const mlir::Attribute value = op->getAttr(attr.name);
         if (value && !signature.IsDerived(attr.name)) converted->setAttr(attr.name, value);
@@ -162,8 +164,8 @@ class Converter {
 
     // Its inputs may be different variables, and one may come from later in a loop.
     Value merged = op->getResult(0);
-    merged.setType(HandleType(mlir::UnrankedTensorType::get(
-        tf_type::SubtypeOf(merged.getType()).getElementType())));
+    merged.setType(HandleType(
+        mlir::UnrankedTensorType::get(tf_type::SubtypeOf(merged.getType()).getElementType())));
     for (const Value input : op->getOperands()) {
       if (input.getDefiningOp<tf_executor::NextIterationSourceOp>()) Alias(input, merged);
     }
@@ -171,7 +173,8 @@ class Converter {
 
   // Gives `op` the values of the variables among its operands, from `first` on.
   void ReadOperands(Operation* op, unsigned first) {
-    for (mlir::OpOperand& operand : op->getOpOperands().drop_front(std::min(first, op->getNumOperands()))) {
+    for (mlir::OpOperand& operand :
+         op->getOpOperands().drop_front(std::min(first, op->getNumOperands()))) {
       const Value handle = operand.get();
       if (!handles_.contains(handle)) continue;
       Operation* read = tf::CreateOp(builder_, op->getLoc(), "ReadVariableOp",
@@ -191,7 +194,8 @@ class Converter {
 };
 
 void DropReferenceTypes(mlir::Block* block) {
-  for (Value argument : block->getArguments()) argument.setType(tf_type::DropRef(argument.getType()));
+  for (Value argument : block->getArguments())
+    argument.setType(tf_type::DropRef(argument.getType()));
   for (Operation& op : *block) {
     for (Value result : op.getResults()) result.setType(tf_type::DropRef(result.getType()));
   }
