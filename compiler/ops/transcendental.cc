@@ -48,19 +48,21 @@ constexpr UnaryRow kSpecialFunctions[] = {
     {"BesselK1e", hlo::BesselK1e},
 };
 
-// Each takes the function's result y, and the gradient dy with respect to that.
+// Each takes the function's result y, and the gradient dy with respect to that. TensorFlow
+// conjugates a complex y in all but TanhGrad and SigmoidGrad.
 struct GradientRow {
   std::string_view name;
   Array (*function)(Array y, Array dy);
 };
 
-Array ReciprocalGrad(Array y, Array dy) { return Select(dy == 0, 0, -dy * y * y); }
+Array ReciprocalGrad(Array y, Array dy) { return Select(dy == 0, 0, -dy * Conj(y * y)); }
 
 constexpr GradientRow kGradients[] = {
     {"TanhGrad", [](Array y, Array dy) { return dy * (1 - y * y); }},
     {"SigmoidGrad", [](Array y, Array dy) { return dy * y * (1 - y); }},
-    {"SqrtGrad", [](Array y, Array dy) { return Select(dy == 0, 0, dy * 0.5 / y); }},
-    {"RsqrtGrad", [](Array y, Array dy) { return Select(dy == 0, 0, dy * -0.5 * y * y * y); }},
+    {"SqrtGrad", [](Array y, Array dy) { return Select(dy == 0, 0, dy * 0.5 / Conj(y)); }},
+    {"RsqrtGrad",
+     [](Array y, Array dy) { return Select(dy == 0, 0, dy * -0.5 * Conj(y * y * y)); }},
     {"ReciprocalGrad", ReciprocalGrad},
     {"InvGrad", ReciprocalGrad},
 };
@@ -77,7 +79,7 @@ void RegisterTranscendentalOps(OpTable& table) {
   for (const GradientRow& row : kGradients) {
     const auto gradient = [&row](Array y, Array dy) {
       RequireSameShape(y, dy);
-      return InSinglePrecision(row.function, Conj(y), dy);
+      return InSinglePrecision(row.function, y, dy);
     };
     AddBinary(table, row.name, "inexact", gradient, {.in = "y: T, dy: T", .out = "z: T"});
   }

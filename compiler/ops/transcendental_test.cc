@@ -102,9 +102,10 @@ TEST(Transcendental, AgreesWithTheStandardLibrarysBesselFunctions) {
   ExpectAccurate("BesselK1", [](double x) { return std::cyl_bessel_k(1, x); }, 0.01, 8);
 }
 
-TEST(Transcendental, ConjugatesTheResultInAComplexGradient) {
+TEST(Transcendental, ConjugatesTheResultInSomeComplexGradients) {
   const auto number = [](double re, double im) { return Values(DType::kComplex64, {}, {re, im}); };
-  EXPECT_THAT(RunOp("TanhGrad", {number(1, 2), number(3, 5)}), Gives(number(-8, 32)));
+  EXPECT_THAT(RunOp("TanhGrad", {number(1, 2), number(3, 5)}), Gives(number(32, 8)));
+  EXPECT_THAT(RunOp("SqrtGrad", {number(0, 1), number(2, 0)}), Gives(number(0, 1)));
 }
 
 }  // namespace
