@@ -1,6 +1,7 @@
 #include "runtime/kernels/arithmetic.h"
 
 #include <array>
+#include <cmath>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
@@ -94,7 +95,7 @@ void Combine(Combiner combiner, const Operands& operands) {
   if constexpr (std::is_arithmetic_v<O>) {
     const bool largest = combiner == Combiner::kMaximum;
     Run<T, O>(operands,
-              [largest](O a, O b) { return b != b || (largest ? b > a : b < a) ? b : a; });
+              [largest](O a, O b) { return std::isnan(b) || (largest ? b > a : b < a) ? b : a; });
   } else {
     Fail("complex numbers have no order");
   }

@@ -46,7 +46,10 @@ void Where(KernelContext& context) {
       for (const int64_t coordinate : row) *next++ = coordinate;
       *next++ = column;
     }
-    for (size_t axis = row.size(); axis-- > 0 && ++row[axis] == shape[axis];) row[axis] = 0;
+    for (size_t axis = row.size(); axis-- > 0;) {
+      if (++row[axis] < shape[axis]) break;
+      row[axis] = 0;
+    }
   }
   context.SetOutput(0, std::move(result));
 }

@@ -23,6 +23,8 @@ uint64_t Load(const char* bytes, size_t count = sizeof(uint64_t)) {
   return word;
 }
 
+uint64_t Load(std::string_view bytes) { return Load(bytes.data(), bytes.size()); }
+
 uint64_t ShiftMix(uint64_t value) { return value ^ (value >> 47); }
 
 constexpr uint64_t kFarm0 = 0xc3a5c85c97cb3127;
@@ -155,9 +157,9 @@ uint64_t SipHash(std::array<uint64_t, 2> key, std::string_view bytes) {
                                key[0] ^ 0x6c7967656e657261, key[1] ^ 0x7465646279746573};
   const uint64_t size_byte = uint64_t{bytes.size()} << 56;
   for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
-    SipAbsorb(v, Load(bytes.data()));
+    SipAbsorb(v, Load(bytes.substr(0, 8)));
   }
-  SipAbsorb(v, size_byte | Load(bytes.data(), bytes.size()));
+  SipAbsorb(v, size_byte | Load(bytes));
   v[2] ^= 0xff;
   SipRounds(v, 4);
   return v[0] ^ v[1] ^ v[2] ^ v[3];
@@ -167,10 +169,10 @@ uint64_t MurmurHash(std::string_view bytes) {
   constexpr uint64_t kSeed = 0xdecafcaffe;
   uint64_t hash = kSeed ^ (bytes.size() * kMurmur);
   for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
-    hash = (hash ^ ShiftMix(Load(bytes.data()) * kMurmur) * kMurmur) * kMurmur;
+    hash = (hash ^ ShiftMix(Load(bytes.substr(0, 8)) * kMurmur) * kMurmur) * kMurmur;
   }
   if (!bytes.empty()) {
-    hash = (hash ^ Load(bytes.data(), bytes.size())) * kMurmur;
+    hash = (hash ^ Load(bytes)) * kMurmur;
   }
   return ShiftMix(ShiftMix(hash) * kMurmur);
 }

@@ -37,10 +37,9 @@ bool ParseFloat(std::string_view text, T& value) {
   if (hexadecimal) text.remove_prefix(2);
   if (text.starts_with('-')) return false;
 
-  const char* end = text.data() + text.size();
   const auto format = hexadecimal ? std::chars_format::hex : std::chars_format::general;
-  const auto [stop, error] = std::from_chars(text.data(), end, value, format);
-  if (stop != end || error == std::errc::invalid_argument) return false;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value, format);
+  if (stop != text.data() + text.size() || error == std::errc::invalid_argument) return false;
   if (error == std::errc::result_out_of_range) {
     value = IsHuge(text, hexadecimal) ? std::numeric_limits<T>::infinity() : 0;
   }
@@ -51,9 +50,8 @@ bool ParseFloat(std::string_view text, T& value) {
 template <typename T>
 bool ParseInteger(std::string_view text, T& value) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return stop == end && error == std::errc();
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return stop == text.data() + text.size() && error == std::errc();
 }
 
 bool ParseNumber(std::string_view text, Tensor& target, int64_t index) {
