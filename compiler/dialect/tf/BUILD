@@ -16,6 +16,7 @@ weir_cc_library(
     name = "tf",
     srcs = [
         "dialect.cc",
+        "interchange.cc",
         "node.cc",
         "node_attributes.cc",
         "ops.cc",
@@ -27,6 +28,7 @@ weir_cc_library(
     ],
     hdrs = [
         "dialect.h",
+        "interchange.h",
         "node.h",
         "node_attributes.h",
         "ops.h",

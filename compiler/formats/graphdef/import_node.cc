@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/dialect/tf/interchange.h"
 #include "compiler/dialect/tf/node.h"
 #include "compiler/dialect/tf/values.h"
 #include "compiler/dialect/tf_executor/ops.h"
@@ -116,8 +117,8 @@ mlir::Operation* NodeImporter::Import(mlir::OpBuilder& builder, const proto::Nod
     AdaptToFunctionalOp(attributes);
   }
   mlir::Operation* inner = tf::CreateOp(builder, location, op, results, operands.data, attributes);
-  return tf_executor::IslandOp::wrap(builder, RequireAttributes(inner, attributes),
-                                     operands.controls);
+  tf::AddWhatTensorFlowRequires(RequireAttributes(inner, attributes));
+  return tf_executor::IslandOp::wrap(builder, inner, operands.controls);
 }
 
 mlir::Operation* NodeImporter::ImportSource(mlir::OpBuilder& builder, const proto::Node& node,

@@ -20,7 +20,6 @@ namespace {
 
 using llvm::dyn_cast;
 using llvm::SmallVector;
-using mlir::Block;
 using mlir::LogicalResult;
 using mlir::OpBuilder;
 using mlir::Operation;

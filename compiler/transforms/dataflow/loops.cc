@@ -23,7 +23,6 @@ namespace weir {
 namespace {
 
 using llvm::dyn_cast;
-using llvm::isa;
 using llvm::SmallVector;
 using mlir::failed;
 using mlir::failure;
