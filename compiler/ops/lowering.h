@@ -67,7 +67,8 @@ class FunctionLowerer {
 };
 
 // A lowering reports a bad node with Require or Fail, giving the reason alone: the caller adds the
-// node's name and op. The inputs' dtypes and the attributes already fit the signature.
+// node's name and op. The inputs' dtypes and the attributes already fit the signature. A quantised
+// input or output is an array of the integers that store it.
 //
 // Inputs are numbered as the signature declares them, so a list counts once: ConcatV2's `axis`
 // is input 1.

@@ -68,7 +68,7 @@ class OpDef {
   // inputs are known; with neither they stay unknown.
   OpDef& Shape(ShapeFn infer);
 
-  // The lowering serves nodes that have no string, resource, variant or quantised input or output,
+  // The lowering serves nodes that have no string, resource or variant input or output,
   // and whose attributes pass `LowerIf`. The host kernel, if there is one, serves the others.
   OpDef& Lower(LowerFn lower);
   OpDef& LowerIf(LowerPredicate predicate);

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/core/quantized_storage.h"
 #include "runtime/core/status.h"
 #include "runtime/core/thread_pool.h"
 
@@ -166,6 +167,7 @@ class Executor::Frame {
                                      !instruction.callees.empty(), context_)) {
           Call(instruction.callees[0], operands, results);
         }
+        RestoreQuantized(results, instruction.result_dtypes);
         break;
       case Opcode::kCall:
         Call(instruction.callees[0], operands, results);

@@ -55,6 +55,8 @@ struct Instruction {
   std::vector<int32_t> callees;
   // The registers of the results that nothing reads.
   std::vector<int32_t> unused_results;
+  // For kCluster, whose program gives quantised results as plain integers. May be left empty.
+  std::vector<DType> result_dtypes;
 };
 
 // The arguments arrive in the first registers. Each register is written once.

@@ -131,7 +131,7 @@ void CodeFields(Coder& code, MaybeConst& record) {
     code(record.source, record.index);
   } else if constexpr (std::is_same_v<Record, Instruction>) {
     code(record.opcode, record.joins_wave, record.target, record.first_result, record.result_count,
-         record.operands, record.callees, record.unused_results);
+         record.operands, record.callees, record.unused_results, record.result_dtypes);
   } else if constexpr (std::is_same_v<Record, Function>) {
     code(record.name, record.argument_count, record.register_count, record.instructions,
          record.results);

@@ -158,6 +158,11 @@ class Translator {
     for (const mlir::FlatSymbolRefAttr callee : Callees(op)) {
       instruction.callees.push_back(FunctionIndex(callee.getAttr()));
     }
+    if (instruction.opcode == Opcode::kCluster) {
+      for (const mlir::Type type : op->getResultTypes()) {
+        instruction.result_dtypes.push_back(tf::DTypeOf(type).value_or(DType::kInvalid));
+      }
+    }
     return instruction;
   }
 
