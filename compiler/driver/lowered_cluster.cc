@@ -15,7 +15,7 @@ namespace {
 
 using stablehlo::OpKind;
 
-// In nanoseconds, as measured on a server core of about 3 GHz.
+// Rough costs in nanoseconds. They decide when to compile, and never change an answer.
 constexpr double kInterpretOp = 1e3;
 constexpr double kInterpretElement = 5;
 constexpr double kInterpretMultiply = 1;

@@ -160,6 +160,18 @@ void Pad(KernelContext& context) {
   context.SetOutput(0, std::move(padded));
 }
 
+// A window that is one run of `x` shares its elements.
+Tensor SharedOrStrided(const Tensor& x, const Layout& layout, const Dims& shape) {
+  const int64_t count = ElementCount(shape);
+  const Dims dense = RowMajorStrides(shape);
+  bool is_run = count > 0;
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    is_run = is_run && (shape[axis] == 1 || layout.strides[axis] == dense[axis]);
+  }
+  if (!is_run) return Strided(x, layout, shape);
+  return x.Reshaped({x.size()}).Rows(layout.offset, layout.offset + count).Reshaped(shape);
+}
+
 }  // namespace
 
 Kernel MakeSlice(const KernelNode& /*node*/) { return Slice; }
@@ -168,7 +180,7 @@ Kernel MakePad(const KernelNode& /*node*/) { return Pad; }
 Kernel MakeStridedSlice(const KernelNode& node) {
   return [masks = Masks(node.attributes)](KernelContext& context) {
     const Window window = StridedWindow(context, masks);
-    context.SetOutput(0, Strided(context.input(0), window.layout(), window.shape()));
+    context.SetOutput(0, SharedOrStrided(context.input(0), window.layout(), window.shape()));
   };
 }
 

@@ -125,6 +125,9 @@ Tensor TensorList::Gather(std::span<const int64_t> indices, const PartialShape& 
     if (item.valid() && shape.dims != item.shape()) shape = Merged(shape, {item.shape()});
   }
 
+  if (indices.size() == 1 && items_[indices[0]].valid()) {
+    return items_[indices[0]].Reshaped(Joined({1}, Known(shape)));
+  }
   Tensor stacked(dtype_, Joined({std::ssize(indices)}, Known(shape)));
   for (int64_t i = 0; i < std::ssize(indices); ++i) {
     const Tensor& item = items_[indices[i]];
