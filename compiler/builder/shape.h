@@ -23,8 +23,8 @@ class Shape {
   Shape() = default;
   Shape(std::initializer_list<Dim> dims) : dims_(dims) {}
   Shape(std::vector<Dim> dims) : dims_(std::move(dims)) {}  // NOLINT(google-explicit-constructor)
-  Shape(const Ints& dims)  // NOLINT(google-explicit-constructor)
-      : dims_(dims.begin(), dims.end()) {}
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Shape(const Ints& dims) : dims_(dims.begin(), dims.end()) {}
 
   // `rank` copies of `dim`.
   static Shape Filled(int64_t rank, const Dim& dim);

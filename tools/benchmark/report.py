@@ -70,8 +70,9 @@ def chart(races: dict[str, Times]) -> str:
         f'<path d="M{LEFT + UNIT} {TOP - 4}V{height - 4}" stroke="#222" stroke-dasharray="3"/>'
     )
     head = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{LEFT + widest + 50:.0f}" height="{height}" '
-        'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="white"/>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{LEFT + widest + 50:.0f}" '
+        f'height="{height}" font-family="sans-serif" font-size="12">'
+        '<rect width="100%" height="100%" fill="white"/>'
     )
     return "\n".join([head, *parts, "</svg>\n"])
 

@@ -33,7 +33,7 @@ def measure(command: list[str]) -> tuple[float, float]:
 
 
 def report(name: str, rounds: list[tuple[float, float]]) -> None:
-    seconds, megabytes = (min(column) for column in zip(*rounds))
+    seconds, megabytes = (min(column) for column in zip(*rounds, strict=True))
     print(f"| {name} | {seconds:.2f} s | {megabytes:.0f} MB |", flush=True)
 
 

@@ -52,7 +52,7 @@ def main() -> None:
     print(f"onnxruntime: {seconds:.2f} s", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         files = [f"{folder}/{number}.npz" for number in range(len(requests))]
-        for file, request in zip(files, requests):
+        for file, request in zip(files, requests, strict=True):
             np.savez(file, allow_pickle=False, **request)
         sys.exit(subprocess.call([args.replay, str(case.model), str(args.threads), *files]))
 

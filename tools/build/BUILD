@@ -4,34 +4,50 @@ package(default_visibility = ["//visibility:public"])
 
 exports_files(["run_filecheck_test.sh"])
 
-precompiled_header(
-    name = "standard",
-    srcs = ["standard_headers.inc"],
-)
-
-precompiled_header(
-    name = "test",
-    srcs = [
-        "standard_headers.inc",
-        "test_headers.inc",
-    ],
-    copts = ["-O0"],
-)
-
+# A header precompiled with optimisation cannot be used without it.
 [
     precompiled_header(
         name = name,
-        srcs = ["standard_headers.inc"] + [part + "_headers.inc" for part in parts],
+        srcs = [part + "_headers.inc" for part in ["standard"] + parts],
+        copts = copts,
     )
-    for name, parts in {
-        "emitter": [
-            "mlir",
+    for name, parts, copts in [
+        (
             "emitter",
-        ],
-        "mlir": ["mlir"],
-        "protobuf": [
+            [
+                "mlir",
+                "emitter",
+            ],
+            [],
+        ),
+        (
             "mlir",
+            ["mlir"],
+            [],
+        ),
+        (
+            "mlir_unoptimized",
+            ["mlir"],
+            ["-O0"],
+        ),
+        (
             "protobuf",
-        ],
-    }.items()
+            [
+                "mlir",
+                "protobuf",
+            ],
+            [],
+        ),
+        ("standard", [], []),
+        (
+            "standard_unoptimized",
+            [],
+            ["-O0"],
+        ),
+        (
+            "test",
+            ["test"],
+            ["-O0"],
+        ),
+    ]
 ]

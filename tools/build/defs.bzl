@@ -15,11 +15,23 @@ _PCH_LIBRARIES = {
     "test": [],
 }
 
-def _with_pch(rule, name, pch, hot = False, copts = [], deps = [], **kwargs):
-    header = Label("//tools/build:" + pch)
+# These run once for each node or command at most, and build in half the time unoptimised.
+_COLD_PACKAGES = [
+    "compiler/algorithms",
+    "compiler/expand",
+    "compiler/ops",
+    "tools/cli",
+    "tools/weir_translate",
+]
 
-    # Most code is not on a run's path, and builds much faster at a lower level.
-    level = ["-O0"] if pch == "test" else [] if hot else ["-O1"]
+def _with_pch(rule, name, pch, hot = False, copts = [], deps = [], **kwargs):
+    cold = not hot and (kwargs.get("testonly") or native.package_name() in _COLD_PACKAGES)
+    if cold and pch in ["mlir", "standard"]:
+        header = Label("//tools/build:{}_unoptimized".format(pch))
+        level = ["-O0"]
+    else:
+        header = Label("//tools/build:" + pch)
+        level = ["-O0"] if pch == "test" else ([] if hot else ["-O1"])
     rule(
         name = name,
         additional_compiler_inputs = [header],

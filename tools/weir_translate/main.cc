@@ -54,7 +54,7 @@ std::string Translate(const Flags& flags) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   LoadTensorFlowDialects(context, ops::BuiltinOps());
   const std::string path = flags.input == "-" ? "/dev/stdin" : flags.input.getValue();
-  switch (flags.direction) {
+  switch (flags.direction.getValue()) {
     case Direction::kGraphDefToMlir:
       return GraphDefToMlir(path,
                             {flags.input_arrays, flags.input_types, flags.input_shapes,

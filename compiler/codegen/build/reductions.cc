@@ -54,7 +54,7 @@ View SumInPieces(Builder& builder, const View& input, const View& initial, int r
   pieces.shape.insert(pieces.shape.begin() + kept, size / length);
   pieces.access.strides.insert(pieces.access.strides.begin() + kept,
                                input.access.strides[axis] * length);
-  const View sum = Sum(builder, Sum(builder, pieces, zero, reduced), initial, 1);
+  View sum = Sum(builder, Sum(builder, pieces, zero, reduced), initial, 1);
   if (size % length == 0) return sum;
 
   const View rest = Slice(input, axis, size - size % length, size % length);

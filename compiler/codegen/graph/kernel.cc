@@ -92,8 +92,8 @@ Extent LayOutPanels(Kernel& kernel, std::span<const int64_t> batch_axes, int pan
   access.offset = 0;
   access.strides.assign(kernel.rank(), 0);
   auto lay_out = [&](std::span<const int64_t> axes, Extent stride) {
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-      access.strides[*axis] = std::exchange(stride, stride * kernel.axes[*axis].size);
+    for (size_t i = axes.size(); i-- > 0;) {
+      access.strides[axes[i]] = std::exchange(stride, stride * kernel.axes[axes[i]].size);
     }
     return stride;
   };

@@ -32,7 +32,7 @@ class Grouper {
   void Run() {
     for (int first = 0; first < std::ssize(graph_.steps); ++first) {
       Group best;
-      for (auto [link, slices] : Candidates(first)) {
+      for (const auto& [link, slices] : Candidates(first)) {
         Group group = Grow(first, link, slices);
         const bool finer = group.kernels.size() == best.kernels.size() && !FitsComfortably(best);
         if (group.kernels.size() > best.kernels.size() || finer) best = std::move(group);

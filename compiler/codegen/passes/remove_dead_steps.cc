@@ -16,17 +16,18 @@ void RemoveDeadSteps(Graph& graph) {
     return statement.kind == Statement::Kind::kStore && is_dead(statement.access.buffer);
   };
 
-  for (auto step = graph.steps.rbegin(); step != graph.steps.rend(); ++step) {
-    if (step->is_control()) continue;
-    const std::vector<BufferId> read = ReadBuffers(*step);
-    const bool checks = !step->kernels.empty() && !step->kernels[0].message.empty();
-    if (!checks && std::ranges::all_of(WrittenBuffers(*step), is_dead)) {
-      *step = {};
+  for (size_t position = graph.steps.size(); position-- > 0;) {
+    Step& step = graph.steps[position];
+    if (step.is_control()) continue;
+    const std::vector<BufferId> read = ReadBuffers(step);
+    const bool checks = !step.kernels.empty() && !step.kernels[0].message.empty();
+    if (!checks && std::ranges::all_of(WrittenBuffers(step), is_dead)) {
+      step = {};
     } else {
-      for (Kernel& kernel : step->kernels) kernel.epilogue.RemoveStores(is_dead_store);
+      for (Kernel& kernel : step.kernels) kernel.epilogue.RemoveStores(is_dead_store);
     }
     for (BufferId id : read) --readers[id];
-    for (BufferId id : ReadBuffers(*step)) ++readers[id];
+    for (BufferId id : ReadBuffers(step)) ++readers[id];
   }
   RemoveEmptySteps(graph);
 }

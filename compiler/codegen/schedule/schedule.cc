@@ -82,8 +82,8 @@ void ChooseVectorAxis(Kernel& kernel, const Target& target, Hints hints) {
 
   // Later axes lie closer together in memory, and win ties.
   double least_cost = VectorCost(kernel, static_cast<int>(candidates.back()), 1, hints);
-  for (auto candidate = candidates.rbegin(); candidate != candidates.rend(); ++candidate) {
-    const auto axis = static_cast<int>(*candidate);
+  for (size_t i = candidates.size(); i-- > 0;) {
+    const auto axis = static_cast<int>(candidates[i]);
     const int lanes = LanesAlong(kernel, axis, target);
     if (const double cost = VectorCost(kernel, axis, lanes, hints); cost < 0.9 * least_cost) {
       least_cost = cost;

@@ -29,7 +29,8 @@ class ByteCursor {
   template <typename Integer>
   Integer Fixed() {
     Integer value;
-    std::memcpy(&value, Take(sizeof(value)).data(), sizeof(value));
+    const std::string_view bytes = Take(sizeof(value));
+    std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 
