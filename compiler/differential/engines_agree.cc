@@ -31,9 +31,11 @@ void RequireClose(const Tensor& compiled, const Tensor& reference, size_t index)
   const std::vector<double> expected = reference.ToDoubles();
   double largest = 0;
   for (const double value : expected) {
-    largest = std::max(largest, std::abs(value));
+    if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
   }
   for (size_t i = 0; i < actual.size(); ++i) {
+    // NaNs and infinities must be in the same places, and have no difference to measure.
+    if (actual[i] == expected[i] || (std::isnan(actual[i]) && std::isnan(expected[i]))) continue;
     Require(
         std::abs(actual[i] - expected[i]) <= kAbsoluteTolerance + (kRelativeTolerance * largest),
         "element ", i, " of result ", index, ", ", reference, ", is ", actual[i], ", not ",
