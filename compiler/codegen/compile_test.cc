@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <random>
 
 #include "compiler/builder/emitter.h"
@@ -272,6 +273,22 @@ TEST_P(CompileTest, CompilationsShareTheirPackedWeights) {
   options_.shared = MakeSharedParts();
   Finish({MatMul(Input({4, 64}), Weights({64, 64}))});
   EXPECT_EQ(CompileCopy().constants.at(0).data(), executable_->program().constants.at(0).data());
+}
+
+TEST_P(CompileTest, KernelsDoNotEachCostAMapping) {
+  constexpr int kKernels = 60;
+  const Array x = Input({8});
+  hlo::Arrays results;
+  for (int i = 0; i < kKernels; ++i) results.push_back(x * (i + 0.5));
+  Finish(results);
+
+  auto count_mappings = [] {
+    std::ifstream maps("/proc/self/maps");
+    return std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
+  };
+  const int64_t before = count_mappings();
+  const std::unique_ptr<Executable> second = Load(executable_->program()).value();
+  EXPECT_LT(count_mappings() - before, kKernels);
 }
 
 TEST_P(CompileTest, AStoredProgramRuns) {

@@ -31,6 +31,33 @@ T Check(llvm::Expected<T> value) {
   return std::move(*value);
 }
 
+// Puts an object's constants in the same pages as its code. With two kinds of page,
+// every object would cost two mappings that the system cannot merge with their
+// neighbours, and a huge graph would use up the mappings that a process may have.
+class OneSegmentPlugin : public llvm::orc::ObjectLinkingLayer::Plugin {
+ public:
+  void modifyPassConfig(llvm::orc::MaterializationResponsibility&, llvm::jitlink::LinkGraph&,
+                        llvm::jitlink::PassConfiguration& passes) override {
+    passes.PostPrunePasses.emplace_back([](llvm::jitlink::LinkGraph& graph) {
+      using llvm::orc::MemProt;
+      for (llvm::jitlink::Section& section : graph.sections()) {
+        if (section.getMemProt() == MemProt::Read)
+          section.setMemProt(MemProt::Read | MemProt::Exec);
+      }
+      return llvm::Error::success();
+    });
+  }
+
+  llvm::Error notifyFailed(llvm::orc::MaterializationResponsibility&) override {
+    return llvm::Error::success();
+  }
+  llvm::Error notifyRemovingResources(llvm::orc::JITDylib&, llvm::orc::ResourceKey) override {
+    return llvm::Error::success();
+  }
+  void notifyTransferringResources(llvm::orc::JITDylib&, llvm::orc::ResourceKey,
+                                   llvm::orc::ResourceKey) override {}
+};
+
 }  // namespace
 
 class JitCode::Linker {
@@ -39,6 +66,7 @@ class JitCode::Linker {
       : session_(Check(llvm::orc::SelfExecutorProcessControl::Create())),
         layer_(session_),
         library_(session_.createBareJITDylib("kernels")) {
+    layer_.addPlugin(std::make_shared<OneSegmentPlugin>());
     session_.setErrorReporter(
         [this](llvm::Error error) { link_error_ = llvm::toString(std::move(error)); });
   }
