@@ -18,6 +18,8 @@ weir_cc_library(
 
 weir_cc_library(name = "float_mode")
 
+weir_cc_library(name = "peak_memory")
+
 weir_cc_library(
     name = "memory",
     deps = [":status"],

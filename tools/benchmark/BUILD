@@ -5,5 +5,6 @@ weir_cc_binary(
     deps = [
         "//compiler/formats/numpy:array_files",
         "//runtime/api:session",
+        "//runtime/core:peak_memory",
     ],
 )

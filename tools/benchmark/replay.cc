@@ -3,14 +3,13 @@
 // Serves the requests in one session with no disk cache, and prints the time
 // from opening the model and the peak memory after each quarter of them.
 
-#include <sys/resource.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <span>
 
 #include "compiler/formats/numpy/array_files.h"
 #include "runtime/api/session.h"
+#include "runtime/core/peak_memory.h"
 
 namespace weir {
 namespace {
@@ -24,10 +23,8 @@ void Replay(const char* model, int threads, std::span<char*> files) {
   for (size_t served = 1; served <= requests.size(); ++served) {
     ThrowIfError(session->Run(requests[served - 1]).status());
     if (4 * served % requests.size() >= 4) continue;
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
     const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
-    std::puts(StrCat("weir: ", served, " requests, ", seconds, " s, ", usage.ru_maxrss / 1024,
+    std::puts(StrCat("weir: ", served, " requests, ", seconds, " s, ", PeakResidentMegabytes(),
                      " MB, ", session->statistics().compilations, " compilations")
                   .c_str());
   }

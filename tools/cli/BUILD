@@ -97,6 +97,7 @@ weir_cc_library(
         ":machine_peak",
         ":profile",
         "//compiler/formats/files:output_file",
+        "//runtime/core:peak_memory",
     ],
 )
 

@@ -1,12 +1,11 @@
 // weir bench
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "compiler/formats/files/output_file.h"
+#include "runtime/core/peak_memory.h"
 #include "tools/cli/call.h"
 #include "tools/cli/command.h"
 #include "tools/cli/json.h"
@@ -64,12 +63,6 @@ std::vector<double> TimeRuns(Call& call, double seconds, Profiler* profiler = nu
   return times_ms;
 }
 
-double PeakRssMegabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) / 1024;
-}
-
 Report Measure(Call& call, double seconds) {
   Report report;
   report.load_ms = Milliseconds(call.load_time());
@@ -80,7 +73,7 @@ Report Measure(Call& call, double seconds) {
 
   report.times_ms = TimeRuns(call, seconds);
   std::ranges::sort(report.times_ms);
-  report.peak_rss_mb = PeakRssMegabytes();
+  report.peak_rss_mb = PeakResidentMegabytes();
   report.statistics = call.session().statistics();
   return report;
 }
