@@ -40,6 +40,7 @@ class OneSegmentPlugin : public llvm::orc::ObjectLinkingLayer::Plugin {
                         llvm::jitlink::PassConfiguration& passes) override {
     passes.PostPrunePasses.emplace_back([](llvm::jitlink::LinkGraph& graph) {
       using llvm::orc::MemProt;
+      using llvm::BitmaskEnumDetail::operator|;
       for (llvm::jitlink::Section& section : graph.sections()) {
         if (section.getMemProt() == MemProt::Read)
           section.setMemProt(MemProt::Read | MemProt::Exec);
