@@ -108,6 +108,15 @@ def weir_filecheck_test(name, src, tools = ["//tools:weir-opt"], data = []):
         data = [src] + programs + data,
     )
 
+# buildifier: disable=unnamed-macro
+def weir_filecheck_tests():
+    """A test called NAME_test for each of the package's tests/NAME.mlir."""
+    for src in native.glob(["tests/*.mlir"]):
+        weir_filecheck_test(
+            name = src.removeprefix("tests/").removesuffix(".mlir") + "_test",
+            src = src,
+        )
+
 def weir_tablegen(name, src, outs, includes = [], **kwargs):
     """Runs mlir-tblgen, and makes a header-only library of what it writes.
 
@@ -135,6 +144,23 @@ def weir_tablegen(name, src, outs, includes = [], **kwargs):
         tools = ["@weir_sdk//:mlir-tblgen"],
     )
     native.cc_library(name = name, textual_hdrs = outs.keys(), **kwargs)
+
+def weir_dialect_tablegen(name, types = False):
+    """Generates the dialect and the ops of the package's ops.td, for the package's own use.
+
+    Args:
+      name: the library's name.
+      types: whether ops.td defines types too.
+    """
+    outs = {
+        "dialect.cc.inc": "-gen-dialect-defs",
+        "dialect.h.inc": "-gen-dialect-decls",
+        "ops.cc.inc": "-gen-op-defs",
+        "ops.h.inc": "-gen-op-decls",
+    }
+    if types:
+        outs |= {"types.cc.inc": "-gen-typedef-defs", "types.h.inc": "-gen-typedef-decls"}
+    weir_tablegen(name, "ops.td", outs, visibility = ["//visibility:private"])
 
 def weir_proto_library(name, srcs, imports = [], **kwargs):
     """Compiles .proto files to C++.

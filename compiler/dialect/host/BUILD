@@ -1,19 +1,10 @@
-load("//tools/build:defs.bzl", "weir_cc_library", "weir_filecheck_test", "weir_tablegen")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_dialect_tablegen", "weir_filecheck_test")
 
 package(default_visibility = ["//third_party:compiler_side"])
 
-weir_tablegen(
+weir_dialect_tablegen(
     name = "generated",
-    src = "ops.td",
-    outs = {
-        "dialect.cc.inc": "-gen-dialect-defs",
-        "dialect.h.inc": "-gen-dialect-decls",
-        "ops.cc.inc": "-gen-op-defs",
-        "ops.h.inc": "-gen-op-decls",
-        "types.cc.inc": "-gen-typedef-defs",
-        "types.h.inc": "-gen-typedef-decls",
-    },
-    visibility = ["//visibility:private"],
+    types = True,
 )
 
 weir_cc_library(

@@ -1,18 +1,8 @@
-load("//tools/build:defs.bzl", "weir_cc_library", "weir_filecheck_test", "weir_tablegen")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_dialect_tablegen", "weir_filecheck_tests")
 
 package(default_visibility = ["//third_party:compiler_side"])
 
-weir_tablegen(
-    name = "generated",
-    src = "ops.td",
-    outs = {
-        "dialect.cc.inc": "-gen-dialect-defs",
-        "dialect.h.inc": "-gen-dialect-decls",
-        "ops.cc.inc": "-gen-op-defs",
-        "ops.h.inc": "-gen-op-decls",
-    },
-    visibility = ["//visibility:private"],
-)
+weir_dialect_tablegen(name = "generated")
 
 weir_cc_library(
     name = "tf_device",
@@ -25,10 +15,4 @@ weir_cc_library(
     ],
 )
 
-[
-    weir_filecheck_test(
-        name = src.removeprefix("tests/").removesuffix(".mlir") + "_test",
-        src = src,
-    )
-    for src in glob(["tests/*.mlir"])
-]
+weir_filecheck_tests()

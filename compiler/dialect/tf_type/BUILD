@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library", "weir_filecheck_test", "weir_tablegen")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_filecheck_tests", "weir_tablegen")
 
 package(default_visibility = ["//third_party:compiler_side"])
 
@@ -29,10 +29,4 @@ weir_cc_library(
     deps = [":generated"],
 )
 
-[
-    weir_filecheck_test(
-        name = src.removeprefix("tests/").removesuffix(".mlir") + "_test",
-        src = src,
-    )
-    for src in glob(["tests/*.mlir"])
-]
+weir_filecheck_tests()
