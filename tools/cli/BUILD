@@ -22,6 +22,11 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "progress_bar",
+    deps = ["//runtime/core:text"],
+)
+
+weir_cc_library(
     name = "json",
     deps = [
         ":arguments",
