@@ -14,3 +14,8 @@ weir_cc_library(
         "//compiler/ops:op_table",
     ],
 )
+
+weir_cc_library(
+    name = "dictionary_op",
+    pch = "mlir",
+)

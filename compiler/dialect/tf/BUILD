@@ -37,6 +37,7 @@ weir_cc_library(
     pch = "mlir",
     deps = [
         ":generated",
+        "//compiler/dialect:dictionary_op",
         "//compiler/dialect/tf_type",
         "//compiler/ops:op_table",
         "//compiler/support:tensor_attribute",

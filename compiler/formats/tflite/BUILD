@@ -1,0 +1,25 @@
+load("//tools/build:defs.bzl", "weir_cc_library")
+
+package(default_visibility = ["//third_party:compiler_side"])
+
+genrule(
+    name = "schema_flatc",
+    srcs = ["schema.fbs"],
+    outs = ["schema_generated.h"],
+    cmd = "$(location @weir_sdk//:flatc) --cpp --scoped-enums -o $(@D) $<",
+    tools = ["@weir_sdk//:flatc"],
+)
+
+# FlatBuffers' run-time part is all in its headers.
+cc_library(
+    name = "schema",
+    hdrs = ["schema_generated.h"],
+)
+
+weir_cc_library(
+    name = "tensor_type",
+    deps = [
+        ":schema",
+        "//runtime/core:tensor",
+    ],
+)
