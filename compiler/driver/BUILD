@@ -97,6 +97,11 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "model_source",
+    pch = "mlir",
+)
+
+weir_cc_library(
     name = "front_end",
     pch = "mlir",
     deps = [
@@ -104,6 +109,7 @@ weir_cc_library(
         ":describe",
         ":host_model",
         ":lowered_cluster",
+        ":model_source",
         ":pass_runner",
         ":pipelines",
         "//compiler/bridge:legalize",

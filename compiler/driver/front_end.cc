@@ -13,6 +13,7 @@
 #include "compiler/dialect/host/translate.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/describe.h"
+#include "compiler/driver/model_source.h"
 #include "compiler/driver/pass_runner.h"
 #include "compiler/driver/pipelines.h"
 #include "compiler/expand/expand.h"
@@ -38,10 +39,14 @@ struct ClusteredModule {
 
 void ImportAndCluster(const std::string& path, const Selection& selection,
                       const FrontEndOptions& options, ClusteredModule& result) {
-  result.module = Model::Open(path, selection.tags, *result.context, ops::BuiltinOps())
-                      .value()
-                      ->Import(selection)
-                      .value();
+  if (options.source != nullptr) {
+    result.module = options.source->Import(*result.context);
+  } else {
+    result.module = Model::Open(path, selection.tags, *result.context, ops::BuiltinOps())
+                        .value()
+                        ->Import(selection)
+                        .value();
+  }
   const mlir::ModuleOp module = *result.module;
   options.dump.Write("imported", module);
   Require(result.main() && !result.main().isExternal(), path, " has no function to run");

@@ -18,10 +18,14 @@
 
 namespace weir::driver {
 
+class ModelSource;  // compiler/driver/model_source.h
+
 struct FrontEndOptions {
   // Whether to fold the constants that need not be folded.
   bool fold = true;
   IrDump dump;
+  // If set, the module comes from here, and the path only names the model in messages.
+  ModelSource* source = nullptr;
 };
 
 struct LoweringOutcome {

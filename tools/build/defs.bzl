@@ -19,7 +19,9 @@ _PCH_LIBRARIES = {
 _COLD_PACKAGES = [
     "compiler/algorithms",
     "compiler/expand",
+    "compiler/gradients",
     "compiler/ops",
+    "runtime/api/c",
     "tools/cli",
     "tools/weir_translate",
 ]

@@ -1,6 +1,6 @@
 load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
-package(default_visibility = ["//compiler/formats:__subpackages__"])
+package(default_visibility = ["//third_party:compiler_side"])
 
 weir_cc_library(
     name = "crc32c",

@@ -1,6 +1,6 @@
 load("//tools/build:defs.bzl", "weir_cc_library", "weir_proto_library")
 
-package(default_visibility = ["//compiler/formats:__subpackages__"])
+package(default_visibility = ["//third_party:compiler_side"])
 
 weir_proto_library(
     name = "graph_proto",
@@ -33,10 +33,6 @@ weir_cc_library(
 weir_cc_library(
     name = "parse",
     pch = "protobuf",
-    visibility = [
-        "//compiler/formats:__subpackages__",
-        "//tools:__subpackages__",
-    ],
     deps = [
         ":saved_model_proto",
         "//compiler/formats/files:text_file",

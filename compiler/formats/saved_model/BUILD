@@ -1,9 +1,6 @@
 load("//tools/build:defs.bzl", "weir_cc_library")
 
-package(default_visibility = [
-    "//compiler/formats:__subpackages__",
-    "//tools:__subpackages__",
-])
+package(default_visibility = ["//third_party:compiler_side"])
 
 weir_cc_library(
     name = "meta_graph",

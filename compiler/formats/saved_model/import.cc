@@ -114,7 +114,9 @@ mlir::OwningOpRef<mlir::ModuleOp> ImportMetaGraph(const MetaGraph& model,
   for (const auto [entry, function] : llvm::zip(entries, functions)) ExportEntry(entry, function);
   AddInitializers(*module, handles ? state.RestoreTables(kRestoreFunction, handles) : nullptr,
                   init);
-  state.LiftVariables(*module);
+  if (!state.plan().variables.empty()) {
+    LiftVariables(*module, std::bind_front(&SavedState::ReadVariable, &state));
+  }
   module.get()->setAttr(tf_saved_model::kSemantics, mlir::UnitAttr::get(&context));
   return module;
 }

@@ -62,19 +62,10 @@ void BindInputs(FuncOp function,
 
 }  // namespace
 
-SavedState::SavedState(const MetaGraph& model) : model_(model) {
-  if (model.restore_op().empty()) return;
-  plan_ =
-      WithContext("the restore op", [&] { return PlanRestore(model.graph(), model.restore_op()); });
-}
-
-void SavedState::LiftVariables(mlir::ModuleOp module) {
-  if (plan_.variables.empty()) return;
+void LiftVariables(mlir::ModuleOp module, VariableValues value_of) {
   std::vector<Operation*> handles;
   module.walk([&](Operation* op) {
-    if (tf::OpType(op) == "VarHandleOp" && plan_.variables.contains(NameOfVariable(op))) {
-      handles.push_back(op);
-    }
+    if (tf::OpType(op) == "VarHandleOp") handles.push_back(op);
   });
 
   mlir::SymbolTable symbols(module);
@@ -87,10 +78,12 @@ void SavedState::LiftVariables(mlir::ModuleOp module) {
     const mlir::TensorType type = tf_type::SubtypeOf(handle->getResult(0).getType());
     GlobalTensorOp& global = globals[name];
     if (!global) {
-      const Tensor value = WithContext(StrCat("variable '", name, "'"),
-                                       [&] { return ReadVariable(plan_.variables[name], type); });
+      const std::optional<Tensor> value = WithContext(StrCat("variable '", name, "'"), [&] {
+        return value_of(name, tf::DTypeOf(type).value_or(DType::kInvalid), tf::ShapeOf(type));
+      });
+      if (!value) continue;
       global = builder.create<GlobalTensorOp>(handle->getLoc(), name,
-                                              tf::ToAttribute(value, module.getContext()), type,
+                                              tf::ToAttribute(*value, module.getContext()), type,
                                               /*is_mutable=*/true);
       symbols.insert(global, first_function);
     }
@@ -105,6 +98,12 @@ void SavedState::LiftVariables(mlir::ModuleOp module) {
   }
   for (const auto& [function, bindings] : to_bind)
     BindInputs(llvm::cast<FuncOp>(function), bindings);
+}
+
+SavedState::SavedState(const MetaGraph& model) : model_(model) {
+  if (model.restore_op().empty()) return;
+  plan_ =
+      WithContext("the restore op", [&] { return PlanRestore(model.graph(), model.restore_op()); });
 }
 
 FuncOp SavedState::RestoreTables(llvm::StringRef name, FuncOp handles) {
@@ -133,12 +132,14 @@ Tensor SavedState::Read(const SavedTensor& saved) {
   return checkpoint_->Read(saved.key, saved.slice);
 }
 
-Tensor SavedState::ReadVariable(const std::optional<SavedTensor>& saved, mlir::TensorType type) {
+std::optional<Tensor> SavedState::ReadVariable(const std::string& name, DType dtype,
+                                               const PartialShape& shape) {
+  const auto planned = plan_.variables.find(name);
+  if (planned == plan_.variables.end()) return std::nullopt;
+  const std::optional<SavedTensor>& saved = planned->second;
   if (!saved) Unsupported("its value is not copied straight from the checkpoint");
   Tensor value = Read(*saved);
-  const PartialShape shape = tf::ShapeOf(type);
   if (saved->reshaped && shape.fully_known()) value = value.Reshaped(*shape.dims);
-  const DType dtype = tf::DTypeOf(type).value_or(DType::kInvalid);
   Require(value.dtype() == dtype && shape.Admits(value.shape()), "the checkpoint has ", value,
           " where the graph expects ", dtype, shape);
   return value;

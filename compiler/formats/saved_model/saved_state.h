@@ -13,6 +13,15 @@
 
 namespace weir::formats {
 
+// The value of the variable that has this VariableName and type, if it is to be lifted.
+using VariableValues =
+    llvm::function_ref<std::optional<Tensor>(const std::string& name, DType, const PartialShape&)>;
+
+// Makes a global tensor of each variable that the module uses and that has a value. In public
+// functions, bound inputs replace its VarHandleOps; those elsewhere are given the global tensor's
+// name.
+void LiftVariables(mlir::ModuleOp module, VariableValues value_of);
+
 // The checkpoint is opened only if something in it is needed. Errors are thrown as a Failure.
 class SavedState {
  public:
@@ -20,17 +29,15 @@ class SavedState {
 
   const RestorePlan& plan() const { return plan_; }
 
-  // Makes a global tensor of each saved variable that the module uses. In public functions, bound
-  // inputs replace its VarHandleOps; those elsewhere are given the global tensor's name.
-  void LiftVariables(mlir::ModuleOp module);
+  // Nothing if the checkpoint does not restore the variable of this VariableName.
+  std::optional<Tensor> ReadVariable(const std::string& name, DType dtype,
+                                     const PartialShape& shape);
+  Tensor Read(const SavedTensor& saved);
 
   // Adds a function that fills the plan's tables, whose handles `handles` returns.
   mlir::func::FuncOp RestoreTables(llvm::StringRef name, mlir::func::FuncOp handles);
 
  private:
-  Tensor Read(const SavedTensor& saved);
-  Tensor ReadVariable(const std::optional<SavedTensor>& saved, mlir::TensorType type);
-
   const MetaGraph& model_;
   RestorePlan plan_;
   std::optional<Checkpoint> checkpoint_;

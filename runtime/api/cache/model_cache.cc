@@ -13,10 +13,12 @@
 
 namespace weir::cache {
 
-ModelCache::ModelCache(std::string path, Selection selection, SessionOptions options)
+ModelCache::ModelCache(std::string path, Selection selection, SessionOptions options,
+                       driver::ModelSource* source)
     : path_(std::move(path)),
       selection_(std::move(selection)),
       options_(std::move(options)),
+      source_(source),
       dump_(options_.dump_ir_dir),
       compiler_([this] { return Import(); }, {.cpu = options_.cpu,
                                               .threads = options_.threads,
@@ -27,7 +29,8 @@ ModelCache::ModelCache(std::string path, Selection selection, SessionOptions opt
                    .worker = worker_,
                    .engine = options_.engine,
                    .generic_shapes = options_.generic_shapes} {
-  if (!options_.cache_dir.empty() && options_.engine != Engine::kReference && !dump_.enabled()) {
+  if (source_ == nullptr && !options_.cache_dir.empty() && options_.engine != Engine::kReference &&
+      !dump_.enabled()) {
     // If the files are at fault, the import says so better.
     const Result<std::string> key = Key();
     if (key.ok()) key_ = *key;
@@ -85,7 +88,8 @@ Result<std::string> ModelCache::Key() const {
 
 std::unique_ptr<driver::FrontEnd> ModelCache::Import() const {
   auto front_end = std::make_unique<driver::FrontEnd>(
-      path_, selection_, driver::FrontEndOptions{.fold = options_.fold, .dump = dump_});
+      path_, selection_,
+      driver::FrontEndOptions{.fold = options_.fold, .dump = dump_, .source = source_});
   // The clusters of another model would not fit the stored host program.
   if (warm_start_ && Key().value() != key_) {
     FailWith(StatusCode::kFailedPrecondition, path_, " has changed since it was opened");

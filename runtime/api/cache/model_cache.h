@@ -24,8 +24,9 @@ namespace weir::cache {
 class ModelCache : public executor::ClusterRunner {
  public:
   // Takes the model from the disk cache if it is there, and else imports it. `options.threads`
-  // must be positive. Throws a Failure.
-  ModelCache(std::string path, Selection selection, SessionOptions options);
+  // must be positive. A `source` stands in for the files, and is never stored. Throws a Failure.
+  ModelCache(std::string path, Selection selection, SessionOptions options,
+             driver::ModelSource* source = nullptr);
 
   // Abandons the compilations under way, and stores those that are finished.
   ~ModelCache() override;
@@ -52,6 +53,7 @@ class ModelCache : public executor::ClusterRunner {
   const std::string path_;
   const Selection selection_;
   const SessionOptions options_;
+  driver::ModelSource* const source_;
   const driver::IrDump dump_;
   ModelCompiler compiler_;
   BackgroundWorker worker_;
