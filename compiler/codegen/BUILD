@@ -46,6 +46,7 @@ weir_cc_library(
         "//compiler/codegen/target",
         "//compiler/expand",
         "//runtime/compiled:executable",
+        "//runtime/compiled:packing",
         "//runtime/compiled:program",
         "//runtime/core:thread_pool",
     ],

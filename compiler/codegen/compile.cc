@@ -112,8 +112,9 @@ Result<CompiledProgram> Compile(mlir::func::FuncOp function, const CompileOption
     std::vector<std::function<void()>> packing = packer.Allocate();
     Assembly assembly = Assemble(graph, options.target);
     if (options.dump) DumpCode(assembly, options);
+    if (options.defer_packing) packing.clear();
     Build(assembly, std::move(packing), *shared, options);
-    packer.Publish();
+    options.defer_packing ? packer.Defer(options.defer_packing) : packer.Publish();
     return std::move(assembly.program);
   });
 }

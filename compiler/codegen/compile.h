@@ -12,6 +12,7 @@
 #include "compiler/codegen/target/target.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "runtime/compiled/executable.h"
+#include "runtime/compiled/packing.h"
 #include "runtime/compiled/program.h"
 
 namespace weir::codegen {
@@ -33,6 +34,9 @@ struct CompileOptions {
   std::shared_ptr<SharedParts> shared;
   // Once it is set, the compilation gives up.
   const std::atomic<bool>* cancelled = nullptr;
+  // If set, no weights are packed. This hears of each constant that is left blank, and of the
+  // packing that would fill it.
+  std::function<void(const Packing&, const Tensor& constant)> defer_packing;
   // Receives the text of each stage, under a file name such as "kernels.txt".
   std::function<void(std::string_view name, std::string_view text)> dump;
 };

@@ -12,6 +12,12 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "packing",
+    hot = True,
+    deps = ["//runtime/core:tensor"],
+)
+
+weir_cc_library(
     name = "arena_plan",
     visibility = ["//visibility:private"],
 )

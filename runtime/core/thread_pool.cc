@@ -3,8 +3,10 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
-#include <fstream>
+#include <cstdio>
+#include <cstdlib>
 #include <optional>
 
 #include "runtime/core/float_mode.h"
@@ -54,12 +56,24 @@ std::optional<int64_t> TakeChunk(std::atomic<uint64_t>& share, bool from_front) 
   }
 }
 
+// The numbers that a file starts with, or zeros. A C++ stream would add its locales, half a
+// megabyte, to every library that is compiled ahead of time.
+std::array<int64_t, 2> ReadTwoNumbers(const char* path) {
+  std::array<char, 64> line{};
+  if (std::FILE* file = std::fopen(path, "re")) {
+    std::fread(line.data(), 1, line.size() - 1, file);
+    std::fclose(file);
+  }
+  char* rest = nullptr;
+  const int64_t first = std::strtoll(line.data(), &rest, 10);
+  return {first, std::strtoll(rest, nullptr, 10)};
+}
+
 std::optional<int64_t> CgroupCores() {
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+  auto [quota, period] = ReadTwoNumbers("/sys/fs/cgroup/cpu.max");
+  if (quota == 0) {
+    quota = ReadTwoNumbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us")[0];
+    period = ReadTwoNumbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us")[0];
   }
   if (quota <= 0 || period <= 0) return std::nullopt;
   return (quota + period - 1) / period;

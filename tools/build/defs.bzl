@@ -26,6 +26,10 @@ _COLD_PACKAGES = [
     "tools/weir_translate",
 ]
 
+def ships_in_libraries(package):
+    """Whether `weir compile` may link a package's code into its users' libraries."""
+    return package.startswith("runtime/") and not package.startswith("runtime/api")
+
 def _with_pch(rule, name, pch, hot = False, copts = [], deps = [], **kwargs):
     cold = not hot and (kwargs.get("testonly") or native.package_name() in _COLD_PACKAGES)
     if cold and pch in ["mlir", "standard"]:
@@ -34,6 +38,10 @@ def _with_pch(rule, name, pch, hot = False, copts = [], deps = [], **kwargs):
     else:
         header = Label("//tools/build:" + pch)
         level = ["-O0"] if pch == "test" else ([] if hot else ["-O1"])
+
+    # The objects then hold their bitcode too, from which other architectures' code is made.
+    if ships_in_libraries(native.package_name()) and not kwargs.get("testonly"):
+        level = level + ["-flto=thin", "-ffat-lto-objects"]
     rule(
         name = name,
         additional_compiler_inputs = [header],

@@ -3,20 +3,11 @@ load("//tools/build:defs.bzl", "weir_cc_library")
 package(default_visibility = ["//compiler/codegen:__subpackages__"])
 
 weir_cc_library(
-    name = "packing",
-    hot = True,
-    deps = [
-        "//compiler/codegen/graph:kernel",
-        "//runtime/core:tensor",
-    ],
-)
-
-weir_cc_library(
     name = "packer",
     deps = [
         ":file_pages",
-        ":packing",
         "//compiler/codegen/graph",
+        "//runtime/compiled:packing",
         "//runtime/core:memory",
     ],
 )

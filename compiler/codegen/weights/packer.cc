@@ -84,4 +84,8 @@ void WeightPacker::Publish() {
   for (const Job& job : jobs_) pool_.Insert(job.identity, job.packing.source, job.packed);
 }
 
+void WeightPacker::Defer(const std::function<void(const Packing&, const Tensor&)>& hear) const {
+  for (const Job& job : jobs_) hear(job.packing, graph_.buffers[job.buffer].constant);
+}
+
 }  // namespace weir::codegen

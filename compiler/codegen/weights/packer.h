@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "compiler/codegen/graph/graph.h"
-#include "compiler/codegen/weights/packing.h"
+#include "runtime/compiled/packing.h"
 
 namespace weir::codegen {
 
@@ -48,6 +48,9 @@ class WeightPacker {
 
   // Offers the weights to later compilations, once that work is done.
   void Publish();
+
+  // In place of that work and of Publish: tells which packing belongs in which constant.
+  void Defer(const std::function<void(const Packing&, const Tensor&)>& hear) const;
 
  private:
   struct Job {

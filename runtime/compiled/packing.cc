@@ -1,9 +1,9 @@
-#include "compiler/codegen/weights/packing.h"
+#include "runtime/compiled/packing.h"
 
 #include <algorithm>
 #include <cstring>
 
-namespace weir::codegen {
+namespace weir {
 namespace {
 
 template <typename T>
@@ -109,4 +109,4 @@ void PackRows(const Packing& packing, int64_t begin, int64_t end, std::byte* pac
   }
 }
 
-}  // namespace weir::codegen
+}  // namespace weir

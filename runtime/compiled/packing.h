@@ -1,15 +1,16 @@
-// Rewrites weights in the order in which a contraction reads them.
+// Rewrites weights in the order in which a contraction reads them. A session does so while it
+// compiles, and a library when it is loaded.
 
-#ifndef WEIR_COMPILER_CODEGEN_WEIGHTS_PACKING_H_
-#define WEIR_COMPILER_CODEGEN_WEIGHTS_PACKING_H_
+#ifndef WEIR_RUNTIME_COMPILED_PACKING_H_
+#define WEIR_RUNTIME_COMPILED_PACKING_H_
 
+#include <array>
 #include <string>
 #include <vector>
 
-#include "compiler/codegen/graph/kernel.h"
 #include "runtime/core/tensor.h"
 
-namespace weir::codegen {
+namespace weir {
 
 // Describes a batch of matrices within `source`. Packed, they are laid out as
 // [matrix][panel][row][column of the panel], with zeros to fill the last panel.
@@ -32,8 +33,15 @@ struct Packing {
   Tensor column_scales;
   // If set, the matrices are the taps of a window, and those packed are their
   // Winograd transform: transforms[0] * taps * transpose(transforms[1]).
-  std::array<Matrix, 2> transforms;
+  std::array<std::vector<std::vector<double>>, 2> transforms;
 };
+
+// Calls `visit` with all the fields of a Packing, const or not. A library stores them so.
+template <typename MaybeConstPacking, typename Visit>
+void VisitPackingFields(MaybeConstPacking& packing, Visit visit) {
+  auto& [source, offset, matrices, rows, columns, stride, width, scales, transforms] = packing;
+  visit(source, offset, matrices, rows, columns, stride, width, scales, transforms);
+}
 
 // Equal for packings that give the same bytes, for as long as their source lives.
 std::string IdentityOf(const Packing& packing);
@@ -41,6 +49,6 @@ std::string IdentityOf(const Packing& packing);
 // Packs rows [begin, end) of every matrix into `packed`, which starts as zeros.
 void PackRows(const Packing& packing, int64_t begin, int64_t end, std::byte* packed);
 
-}  // namespace weir::codegen
+}  // namespace weir
 
-#endif  // WEIR_COMPILER_CODEGEN_WEIGHTS_PACKING_H_
+#endif  // WEIR_RUNTIME_COMPILED_PACKING_H_
