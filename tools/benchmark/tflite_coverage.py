@@ -26,26 +26,28 @@ def label(case: Case) -> str:
     return "/".join(case.folder.parts[-2:])
 
 
-def node_name(tensor: str) -> str:
-    return tensor.removesuffix(":0")
+def graph_converter(case: Case) -> Any:
+    """The converter wants at least one input, and no output that is the end of a loop."""
+    import tensorflow as tf
+
+    v1 = tf.compat.v1
+    with tf.Graph().as_default() as graph:
+        tf.import_graph_def(consumers.read_graph(case.model), name="")
+        fetches = [graph.get_tensor_by_name(consumers.tensor_name(x)) for x in case.spec["fetch"]]
+        outputs = [tf.identity(fetch).op.name for fetch in fetches]
+        inputs = [(name.removesuffix(":0"), list(x.shape)) for name, x in case.inputs().items()]
+        inputs = inputs or [(v1.placeholder(tf.float32, []).op.name, [])]
+    return v1.lite.TFLiteConverter(graph.as_graph_def(), None, None, inputs, outputs)
 
 
 def convert(case: Case) -> bytes:
     import tensorflow as tf
 
-    shapes = {node_name(name): list(value.shape) for name, value in case.inputs().items()}
-    if "signature" in case.spec:
-        converter = tf.lite.TFLiteConverter.from_saved_model(
-            str(case.model), [case.spec["signature"]], case.spec.get("tags")
-        )
-    else:
-        converter = tf.compat.v1.lite.TFLiteConverter(
-            consumers.read_graph(case.model),
-            None,
-            None,
-            input_arrays_with_shape=list(shapes.items()),
-            output_arrays=[node_name(name) for name in case.spec["fetch"]],
-        )
+    if "signature" not in case.spec:
+        return bytes(graph_converter(case).convert())
+    converter = tf.lite.TFLiteConverter.from_saved_model(
+        str(case.model), [case.spec["signature"]], case.spec.get("tags")
+    )
     return bytes(converter.convert())
 
 
@@ -56,7 +58,7 @@ def run(path: Path, case: Case) -> Arrays:
         return {name: cases.storable(value) for name, value in outputs.items()}
 
     interpreter.allocate_tensors()
-    for item, value in zip(interpreter.get_input_details(), case.inputs().values(), strict=True):
+    for item, value in zip(interpreter.get_input_details(), case.inputs().values(), strict=False):
         interpreter.set_tensor(item["index"], value)
     interpreter.invoke()
     fetched = zip(case.spec["fetch"], interpreter.get_output_details(), strict=True)

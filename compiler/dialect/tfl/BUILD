@@ -27,4 +27,14 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "versions",
+    pch = "mlir",
+    deps = [
+        ":tfl",
+        "//compiler/dialect/tf",
+        "//runtime/core:tensor",
+    ],
+)
+
 weir_filecheck_tests()

@@ -23,3 +23,26 @@ weir_cc_library(
         "//runtime/core:tensor",
     ],
 )
+
+weir_cc_library(
+    name = "buffer_pool",
+    visibility = ["//visibility:private"],
+    deps = [
+        "//runtime/core:tensor",
+        "//third_party/llvm",
+    ],
+)
+
+weir_cc_library(
+    name = "writer",
+    pch = "mlir",
+    deps = [
+        ":buffer_pool",
+        ":schema",
+        ":tensor_type",
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tfl",
+        "//compiler/dialect/tfl:versions",
+        "//runtime/core:status",
+    ],
+)
