@@ -6,7 +6,10 @@ Needs TensorFlow 2.19. A case is a folder with a model, inputs.npz and expected.
 from __future__ import annotations
 
 import argparse
+import gzip
+import io
 import shutil
+import tarfile
 import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
@@ -209,6 +212,28 @@ def archives(folder: Path) -> None:
             archive.writestr(zipfile.ZipInfo(member), "")
 
 
+def packed(folder: Path) -> None:
+    """The `vocabulary` model in each kind of archive, under a name too long for a plain tar header."""
+    model = folder.parent / "vocabulary/model"
+    files = {
+        f"{'long name ' * 10}/{path.relative_to(model)}": path.read_bytes()
+        for path in sorted(model.rglob("*"))
+        if path.is_file()
+    }
+    for name, form in (("gnu.tar", tarfile.GNU_FORMAT), ("pax.tar", tarfile.PAX_FORMAT)):
+        with tarfile.open(folder / name, "w", format=form) as tar:
+            for member, contents in files.items():
+                header = tarfile.TarInfo(member)
+                header.size = len(contents)
+                tar.addfile(header, io.BytesIO(contents))
+    pax = folder / "pax.tar"
+    (folder / "pax.tar.gz").write_bytes(gzip.compress(pax.read_bytes(), mtime=0))
+    pax.unlink()
+    with zipfile.ZipFile(folder / "model.zip", "w") as archive:
+        for member, contents in files.items():
+            archive.writestr(zipfile.ZipInfo(member), contents, zipfile.ZIP_DEFLATED)
+
+
 def main() -> None:
     makers: list[Callable[[Path], None]] = [archives, arrays, shapes_cnn, counter, frozen_mlp]
     parser = argparse.ArgumentParser(description=__doc__)
@@ -216,7 +241,7 @@ def main() -> None:
     out = parser.parse_args().out
 
     v1_makers: list[Callable[[Path], None]] = [v1_loop, vocabulary, checkpoint]
-    for make in makers + v1_makers:
+    for make in [*makers, *v1_makers, packed]:
         if make in v1_makers:
             v1.disable_control_flow_v2()
         folder = out / make.__name__

@@ -67,12 +67,15 @@ weir_cc_library(
         ":selection",
         ":signature",
         ":suggestion",
+        ":unpacked_model",
         ":variable_pipeline",
+        "//compiler/formats/checkpoint:layout",
         "//compiler/formats/checkpoint:sorted_table",
         "//compiler/formats/files:error_context",
         "//compiler/formats/files:foreign_files",
         "//compiler/formats/files:mapped_file",
         "//compiler/formats/saved_model:import",
+        "//compiler/formats/saved_model:saved_state",
         "//compiler/formats/saved_model:select",
     ],
 )
@@ -81,4 +84,19 @@ weir_cc_library(
     name = "portable_stablehlo",
     pch = "mlir",
     deps = ["//compiler/support:tensor_attribute"],
+)
+
+weir_cc_library(
+    name = "unpacked_model",
+    deps = [
+        ":suggestion",
+        "//compiler/formats/files:error_context",
+        "//compiler/formats/files:foreign_files",
+        "//compiler/formats/files:gzip",
+        "//compiler/formats/files:mapped_file",
+        "//compiler/formats/files:output_file",
+        "//compiler/formats/files:tar",
+        "//compiler/formats/files:temporary_folder",
+        "//compiler/formats/files:zip",
+    ],
 )

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "compiler/formats/saved_model/import.h"
+#include "compiler/formats/saved_model/saved_state.h"
 #include "compiler/formats/saved_model/select.h"
 #include "compiler/formats/variable_pipeline.h"
 
@@ -32,9 +33,14 @@ class GraphModel final : public Model {
   mlir::OwningOpRef<mlir::ModuleOp> ImportOrThrow(const Selection& selection) const override {
     GraphEntry entry = Select(meta_graph_, selection);
     entry.function = "main";
-    mlir::OwningOpRef<mlir::ModuleOp> module = ImportMetaGraph(meta_graph_, {&entry, 1}, context_);
+    mlir::OwningOpRef<mlir::ModuleOp> module =
+        ImportMetaGraph(meta_graph_, {&entry, 1}, context_, selection.checkpoint);
     ThrowIfError(FreezeVariables(*module));
     return module;
+  }
+
+  std::optional<CheckpointLayout> LayoutOrThrow(const std::string& checkpoint) const override {
+    return SavedState(meta_graph_, checkpoint).Layout();
   }
 
   MetaGraph meta_graph_;

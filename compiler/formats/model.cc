@@ -10,34 +10,60 @@
 #include "compiler/formats/model_files.h"
 
 namespace weir {
+namespace {
+
+std::unique_ptr<Model> OpenUnpacked(const std::string& path, const std::vector<std::string>& tags,
+                                    mlir::MLIRContext& context, const ops::OpTable& ops) {
+  const ModelLocation location = LocateModel(path).value();
+  const auto file = formats::MappedFile::Open(location.file);
+  const std::string_view contents = file->contents();
+  return formats::WithContext(location.file, [&] {
+    formats::RefuseForeignFile(contents);
+    Require(!formats::LooksLikeSortedTable(contents),
+            "it is a checkpoint, which holds weights but no graph; open its .meta file or its "
+            "SavedModel");
+    if (formats::LooksLikeMlir(contents)) {
+      return formats::OpenMlirModel(contents, location.file, context);
+    }
+    return formats::OpenGraphModel(contents, location, tags, context, ops);
+  });
+}
+
+}  // namespace
 
 Result<std::unique_ptr<Model>> Model::Open(const std::string& path,
                                            const std::vector<std::string>& tags,
                                            mlir::MLIRContext& context, const ops::OpTable& ops) {
   return Capture([&] {
-    const ModelLocation location = LocateModel(path).value();
-    const auto file = formats::MappedFile::Open(location.file);
-    const std::string_view contents = file->contents();
-    return formats::WithContext(location.file, [&] {
-      formats::RefuseForeignFile(contents);
-      Require(!formats::LooksLikeSortedTable(contents),
-              "it is a checkpoint, which holds weights but no graph; open its .meta file or its "
-              "SavedModel");
-      if (formats::LooksLikeMlir(contents)) {
-        return formats::OpenMlirModel(contents, location.file, context);
-      }
-      return formats::OpenGraphModel(contents, location, tags, context, ops);
-    });
+    const UnpackedModel source(path);
+    std::unique_ptr<Model> model =
+        source.Read([&] { return OpenUnpacked(source.path(), tags, context, ops); });
+    model->source_ = source;
+    return model;
   });
 }
 
+template <typename Body>
+auto Model::Reading(const Body& body) const {
+  const auto read = [&] { return formats::WithContext(path_, body); };
+  return Capture([&] { return source_ ? source_->Read(read) : read(); });
+}
+
 Result<ModelSummary> Model::Summarize() const {
-  return Capture([&] { return formats::WithContext(path_, [&] { return SummarizeOrThrow(); }); });
+  return Reading([&] { return SummarizeOrThrow(); });
 }
 
 Result<mlir::OwningOpRef<mlir::ModuleOp>> Model::Import(const Selection& selection) const {
-  return Capture(
-      [&] { return formats::WithContext(path_, [&] { return ImportOrThrow(selection); }); });
+  return Reading([&] {
+    Require(selection.checkpoint.empty() || LayoutOrThrow(selection.checkpoint).has_value(),
+            "a model of this format takes a checkpoint only when it is run");
+    return ImportOrThrow(selection);
+  });
+}
+
+Result<std::optional<formats::CheckpointLayout>> Model::Layout(
+    const std::string& checkpoint) const {
+  return Reading([&] { return LayoutOrThrow(checkpoint); });
 }
 
 }  // namespace weir

@@ -6,12 +6,15 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "compiler/formats/checkpoint/layout.h"
 #include "compiler/formats/selection.h"
 #include "compiler/formats/signature.h"
+#include "compiler/formats/unpacked_model.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -57,6 +60,10 @@ class Model {
   // is a constant, handed by value to the calls and loops that took its handle.
   Result<mlir::OwningOpRef<mlir::ModuleOp>> Import(const Selection& selection) const;
 
+  // Where the variables lie in `checkpoint`, or if that is empty in the model's own. Nothing for a
+  // format that has no checkpoints.
+  Result<std::optional<formats::CheckpointLayout>> Layout(const std::string& checkpoint) const;
+
  protected:
   // `path` starts every error message.
   explicit Model(std::string path) : path_(std::move(path)) {}
@@ -64,8 +71,18 @@ class Model {
  private:
   virtual ModelSummary SummarizeOrThrow() const = 0;
   virtual mlir::OwningOpRef<mlir::ModuleOp> ImportOrThrow(const Selection& selection) const = 0;
+  virtual std::optional<formats::CheckpointLayout> LayoutOrThrow(
+      const std::string& /*checkpoint*/) const {
+    return std::nullopt;
+  }
+
+  // Calls `body`, and names the model in any error.
+  template <typename Body>
+  auto Reading(const Body& body) const;
 
   std::string path_;
+  // Keeps the files of an archive unpacked.
+  std::optional<UnpackedModel> source_;
 };
 
 }  // namespace weir

@@ -22,6 +22,9 @@ struct Selection {
   std::vector<std::string> fetches;
   // Nodes to run for their effects.
   std::vector<std::string> target_nodes;
+  // A checkpoint to take the variables from, in place of the model's own: its
+  // prefix, its .index file, or a SavedModel's folder.
+  std::string checkpoint;
 };
 
 }  // namespace weir

@@ -122,6 +122,7 @@ FAMILIES = {
     ],
     "bitwise": [":elementwise"],
     "blocks": [":operands"],
+    "checkpoints": ["//runtime/kernels/state:checkpoints"],
     "comparison": [":elementwise"],
     "concatenation": [":operands"],
     "containers": [

@@ -13,6 +13,7 @@ void RegisterAudioOps(OpTable& table);
 void RegisterBinningOps(OpTable& table);
 void RegisterBitwiseOps(OpTable& table);
 void RegisterBlockOps(OpTable& table);
+void RegisterCheckpointOps(OpTable& table);
 void RegisterComparisonOps(OpTable& table);
 void RegisterConcatenationOps(OpTable& table);
 void RegisterContainerOps(OpTable& table);
@@ -71,6 +72,7 @@ OpTable MakeTable() {
   add("Arithmetic", RegisterArithmeticOps);
   add("Transcendental functions", RegisterTranscendentalOps);
   add("Activations", RegisterActivationOps);
+  add("Checkpoints", RegisterCheckpointOps);
   add("Comparisons and logic", RegisterComparisonOps);
   add("Bitwise operations", RegisterBitwiseOps);
   add("Conversions", RegisterConversionOps);

@@ -17,12 +17,15 @@ weir_cc_library(
     name = "session",
     visibility = ["//visibility:public"],
     deps = [
+        ":file_grants",
         ":inputs",
+        ":saved_variables",
         ":session_options",
         "//compiler/driver:description",
         "//compiler/driver:front_end",
         "//compiler/formats:model_files",
         "//compiler/formats:selection",
+        "//compiler/formats:unpacked_model",
         "//compiler/ops:builtin_ops",
         "//runtime/api/cache:model_cache",
         "//runtime/core:float_mode",
@@ -30,6 +33,34 @@ weir_cc_library(
         "//runtime/core:thread_pool",
         "//runtime/executor",
         "//runtime/kernels:resource_store",
+    ],
+)
+
+weir_cc_library(
+    name = "file_grants",
+    deps = [
+        ":session_options",
+        "//compiler/formats/checkpoint",
+        "//compiler/formats/checkpoint:checkpoint_writer",
+        "//runtime/kernels:file_access",
+    ],
+)
+
+weir_cc_library(
+    name = "saved_variables",
+    pch = "mlir",
+    deps = [
+        "//compiler/driver:context",
+        "//compiler/formats:model",
+        "//compiler/formats/checkpoint",
+        "//compiler/formats/checkpoint:checkpoint_writer",
+        "//compiler/formats/checkpoint:layout",
+        "//compiler/ops:builtin_ops",
+        "//runtime/executor:program",
+        "//runtime/kernels:handles",
+        "//runtime/kernels:resource_store",
+        "//runtime/kernels/state:table",
+        "//runtime/kernels/state:variable",
     ],
 )
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,9 +12,12 @@
 
 #include "compiler/driver/front_end.h"
 #include "compiler/formats/model_files.h"
+#include "compiler/formats/unpacked_model.h"
 #include "compiler/ops/builtin_ops.h"
 #include "runtime/api/cache/model_cache.h"
+#include "runtime/api/file_grants.h"
 #include "runtime/api/inputs.h"
+#include "runtime/api/saved_variables.h"
 #include "runtime/core/float_mode.h"
 #include "runtime/core/thread_pool.h"
 #include "runtime/executor/executor.h"
@@ -29,30 +33,68 @@ KernelFactory FindBuiltinKernel(std::string_view op) {
 
 // Assets are read through symbolic links only if those stay in the folder. Where the model is
 // itself a tree of links, as in Bazel's runfiles, the folder that counts is thus the real one.
-std::string AssetFolderOf(const std::string& path) {
-  const ModelLocation location = LocateModel(path).value();
+ModelLocation RealLocationOf(const std::string& path) {
+  ModelLocation location = LocateModel(path).value();
   const std::unique_ptr<char, decltype(&std::free)> real(realpath(location.file.c_str(), nullptr),
                                                          &std::free);
-  return real == nullptr ? location.folder : LocateModel(real.get()).value().folder;
+  return real == nullptr ? location : LocateModel(real.get()).value();
 }
 
-SessionOptions WithThreads(SessionOptions options, int threads) {
+SessionOptions OptionsForCache(SessionOptions options, int threads, const Selection& selection) {
   options.threads = threads;
+  // Such a checkpoint is often about to be overwritten, which a warm start could not survive.
+  if (!selection.checkpoint.empty()) options.cache_dir.clear();
   return options;
+}
+
+std::optional<SavedVariables> VariablesToRestore(const std::string& path,
+                                                 const Selection& selection) {
+  if (selection.checkpoint.empty()) return std::nullopt;
+  return SavedVariables(path, selection);
+}
+
+Selection SelectionToImport(Selection selection, const std::optional<SavedVariables>& restored) {
+  if (restored && !restored->is_imported()) selection.checkpoint.clear();
+  return selection;
 }
 
 }  // namespace
 
 class Session::State {
  public:
-  State(const std::string& path, const Selection& selection, const SessionOptions& options)
-      : pool_(options.threads),
-        cache_(path, selection, WithThreads(options, pool_.size())),
+  static std::unique_ptr<State> Open(const UnpackedModel& files, const Selection& selection,
+                                     const SessionOptions& options) {
+    return files.Read([&] { return std::make_unique<State>(files, selection, options); });
+  }
+
+  State(UnpackedModel files, const Selection& selection, const SessionOptions& options)
+      : files_(std::move(files)),
+        selection_(selection),
+        options_(options),
+        restored_(VariablesToRestore(files_.path(), selection)),
+        pool_(options.threads),
+        cache_(files_.path(), SelectionToImport(selection, restored_),
+               OptionsForCache(options, pool_.size(), selection)),
         executor_(model().program, FindBuiltinKernel,
-                  {.resources = &resources_, .asset_folder = AssetFolderOf(path)}, cache_),
+                  {.resources = &resources_, .asset_folder = RealLocationOf(files_.path()).folder},
+                  cache_),
         main_(model().program.FindFunction(driver::kMainFunction)) {
+    kernels::FileAccess::Grant(resources_, GrantsFor(LocateModel(files_.path())->file, options));
     const int init = model().program.FindFunction(driver::kInitFunction);
     if (init >= 0) Call(init, {}, {}, {});
+    // The init op may have assigned them too.
+    if (restored_) restored_->Restore(model().program, resources_);
+  }
+
+  void SaveVariables(const std::string& prefix) const {
+    files_.Read([&] { SavedVariables(files_.path(), selection_).Save(resources_, prefix); });
+  }
+
+  std::unique_ptr<State> OpenAgainWith(const std::string& checkpoint) const {
+    Require(!checkpoint.empty(), "name a checkpoint to restore");
+    Selection selection = selection_;
+    selection.checkpoint = checkpoint;
+    return Open(files_, selection, options_);
   }
 
   const driver::HostModel& model() const { return cache_.host_model(); }
@@ -76,6 +118,10 @@ class Session::State {
     executor_.Run(function, arguments, results, context);
   }
 
+  const UnpackedModel files_;
+  const Selection selection_;
+  const SessionOptions options_;
+  const std::optional<SavedVariables> restored_;
   ThreadPool pool_;
   cache::ModelCache cache_;
   ResourceStore resources_;
@@ -87,7 +133,8 @@ Result<std::unique_ptr<Session>> Session::Open(const std::string& path, const Se
                                                const SessionOptions& options) {
   return Capture([&] {
     Require(options.threads >= 0, "the number of threads cannot be ", options.threads);
-    return std::unique_ptr<Session>(new Session(std::make_unique<State>(path, selection, options)));
+    return std::unique_ptr<Session>(
+        new Session(State::Open(UnpackedModel(path), selection, options)));
   });
 }
 
@@ -127,6 +174,14 @@ Status Session::Run(std::span<const Tensor> inputs, std::span<Tensor> outputs,
 
 Result<std::vector<Tensor>> Session::Arrange(const NamedTensors& inputs) const {
   return Capture([&] { return ArrangeInputs(this->inputs(), inputs); });
+}
+
+Status Session::SaveVariables(const std::string& prefix) const {
+  return Capture([&] { state_->SaveVariables(prefix); });
+}
+
+Status Session::RestoreVariables(const std::string& checkpoint) {
+  return Capture([&] { state_ = state_->OpenAgainWith(checkpoint); });
 }
 
 void Session::WaitForCompilations() { state_->cache().Drain(); }

@@ -38,8 +38,8 @@ struct RunOptions {
 };
 
 // One selection of one model, ready to run. Variables and tables keep their
-// state from one run to the next. Every method may be called from many threads
-// at once; none throws.
+// state from one run to the next. Every method but RestoreVariables may be called
+// from many threads at once; none throws.
 class Session {
  public:
   // Opens any model that Weir reads, and runs its init ops. Fails with one
@@ -70,6 +70,15 @@ class Session {
 
   // Puts named inputs in the order of inputs(), for the positional Run.
   Result<std::vector<Tensor>> Arrange(const NamedTensors& inputs) const;
+
+  // Writes a checkpoint that TensorFlow reads, under the keys of the model's own
+  // saver. It holds all the model's variables and saved tables, as they are now.
+  Status SaveVariables(const std::string& prefix) const;
+
+  // Starts the session afresh, as if it had been opened with this as its
+  // selection's checkpoint; on an error it stays as it was. No other call may
+  // overlap this one, and earlier results of inputs() and outputs() expire.
+  Status RestoreVariables(const std::string& checkpoint);
 
   // Returns once no compilation is under way in the background.
   void WaitForCompilations();

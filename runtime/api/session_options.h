@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace weir {
 
@@ -37,6 +38,10 @@ struct SessionOptions {
   bool generic_shapes = false;
   // A folder that receives the IR after each stage; empty means none.
   std::string dump_ir_dir;
+  // Beyond its own assets, the folders in which the model may read files and checkpoints, and
+  // those in which it may also write checkpoints.
+  std::vector<std::string> readable_folders;
+  std::vector<std::string> writable_folders;
 };
 
 // Counts since the session was opened.

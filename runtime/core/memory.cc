@@ -1,9 +1,11 @@
 #include "runtime/core/memory.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 #include <new>
 
 #include "runtime/core/status.h"
@@ -17,13 +19,37 @@ std::byte* AlignUp(std::byte* address, int64_t alignment) {
   return address + (-reinterpret_cast<uintptr_t>(address) & (alignment - 1));
 }
 
+// A smaller request is not worth the system calls that find the limit.
+constexpr int64_t kSmallestCheckedBytes = int64_t{1} << 20;
+
+int64_t MachineBytes() {
+  int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  for (const char* file :
+       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    int64_t container = 0;
+    if (std::ifstream(file) >> container) bytes = std::min(bytes, container);
+  }
+  return bytes;
+}
+
+int64_t UsableBytes() {
+  static const int64_t machine_bytes = MachineBytes();
+  auto bytes = static_cast<rlim_t>(machine_bytes);
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA, RLIMIT_RSS}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) == 0) bytes = std::min(bytes, limit.rlim_cur);
+  }
+  return static_cast<int64_t>(bytes);
+}
+
 }  // namespace
 
 void RequireAllocatable(int64_t bytes) {
-  static const int64_t machine_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  if (bytes < 0 || bytes > machine_bytes) {
-    FailWith(StatusCode::kResourceExhausted, "cannot allocate ", bytes, " bytes: the machine has ",
-             machine_bytes);
+  if (bytes >= 0 && bytes < kSmallestCheckedBytes) return;
+  const int64_t usable = UsableBytes();
+  if (bytes < 0 || bytes > usable) {
+    FailWith(StatusCode::kResourceExhausted, "cannot allocate ", bytes,
+             " bytes: the limit on memory is ", usable);
   }
 }
 

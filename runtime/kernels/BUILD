@@ -110,6 +110,17 @@ weir_cc_library(
     deps = ["//runtime/core:tensor"],
 )
 
+weir_cc_library(
+    name = "file_access",
+    deps = [
+        ":assets",
+        ":kernel",
+        ":resource_store",
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+    ],
+)
+
 weir_cc_test(
     name = "kernels_test",
     srcs = glob(["*_test.cc"]),

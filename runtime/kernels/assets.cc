@@ -1,9 +1,9 @@
 #include "runtime/kernels/assets.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <system_error>
 
@@ -11,6 +11,20 @@
 #include "runtime/core/status.h"
 
 namespace weir::kernels {
+
+std::optional<std::string> PathWithin(const std::string& folder, const std::string& path) {
+  // The system would read only up to the NUL, and so another path than the one checked here.
+  if (path.find('\0') != std::string::npos) return std::nullopt;
+  std::error_code error;
+  const std::filesystem::path root = std::filesystem::weakly_canonical(folder, error);
+  if (error) return std::nullopt;
+  // The first step leaves links unfollowed if they come after a folder that does not exist.
+  std::filesystem::path file = std::filesystem::weakly_canonical(root / path, error);
+  if (!error) file = std::filesystem::weakly_canonical(file, error);
+  const std::filesystem::path relative = file.lexically_relative(root);
+  if (error || relative.empty() || *relative.begin() == "..") return std::nullopt;
+  return relative;
+}
 
 std::string ReadAsset(const std::string& folder, const std::string& path) {
   if (folder.empty()) {
@@ -20,11 +34,11 @@ std::string ReadAsset(const std::string& folder, const std::string& path) {
   std::error_code error;
   const std::filesystem::path root = std::filesystem::canonical(folder, error);
   if (error) FailWith(StatusCode::kNotFound, "cannot open '", folder, "': ", error.message());
-  const std::filesystem::path file = std::filesystem::weakly_canonical(root / path, error);
-  if (error ||
-      std::mismatch(root.begin(), root.end(), file.begin(), file.end()).first != root.end()) {
+  const std::optional<std::string> within = PathWithin(root, path);
+  if (!within) {
     FailWith(StatusCode::kPermissionDenied, "'", path, "' is outside the model's folder");
   }
+  const std::filesystem::path file = root / *within;
 
   // This fails for anything but a regular file, such as a pipe that would never end.
   const auto size = static_cast<int64_t>(std::filesystem::file_size(file, error));

@@ -36,6 +36,21 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "layout",
+    deps = ["//runtime/core:text"],
+)
+
+weir_cc_library(
+    name = "checkpoint_writer",
+    pch = "protobuf",
+    deps = [
+        ":checkpoint",
+        "//compiler/formats/files:output_file",
+        "//runtime/core:memory",
+    ],
+)
+
 weir_cc_test(
     name = "checkpoint_test",
     data = ["//testdata"],

@@ -10,19 +10,19 @@
 #include "compiler/formats/files/foreign_files.h"
 #include "compiler/formats/proto/checkpoint.pb.h"
 #include "compiler/formats/proto/tensors.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace weir::formats {
 namespace {
 
+constexpr std::string_view kIndexSuffix = ".index";
+// Their names have five digits.
+constexpr int32_t kMostShards = 99999;
+
 void RequireChecksum(uint32_t crc, uint32_t stored) {
   if (MaskCrc(crc) != stored)
     FailWith(StatusCode::kDataLoss, "it is damaged: its checksum is wrong");
-}
-
-template <typename Integer>
-uint32_t ExtendCrc(uint32_t crc, Integer value) {
-  return Crc32c({reinterpret_cast<const char*>(&value), sizeof(value)}, crc);
 }
 
 // The layout is every length as a varint, a checksum of those, then every string.
@@ -31,9 +31,7 @@ Tensor DecodeStrings(std::string_view bytes, const Dims& shape, uint32_t stored_
   std::vector<uint64_t> lengths;
   uint32_t crc = 0;
   for (int64_t left = ElementCount(shape); left > 0; --left) {
-    const uint64_t length = lengths.emplace_back(cursor.Varint());
-    crc =
-        std::in_range<uint32_t>(length) ? ExtendCrc<uint32_t>(crc, length) : ExtendCrc(crc, length);
+    crc = Crc32cOfLength(lengths.emplace_back(cursor.Varint()), crc);
   }
   RequireChecksum(Crc32c(cursor.rest(), crc), stored_crc);
   RequireChecksum(crc, cursor.Fixed<uint32_t>());
@@ -54,17 +52,41 @@ Slice ToSlice(const proto::BundleEntry::Slice& saved) {
 
 }  // namespace
 
+std::string FindCheckpoint(const std::string& path) {
+  if (llvm::sys::fs::is_directory(path) && !llvm::sys::fs::exists(IndexPath(path))) {
+    return path + "/variables/variables";
+  }
+  const bool is_index = path.ends_with(kIndexSuffix) && !llvm::sys::fs::exists(IndexPath(path));
+  return path.substr(0, path.size() - (is_index ? kIndexSuffix.size() : 0));
+}
+
+std::string IndexPath(std::string_view prefix) { return StrCat(prefix, kIndexSuffix); }
+
+std::string ShardPath(std::string_view prefix, int32_t shard, int32_t shard_count) {
+  return llvm::formatv("{0}.data-{1,0+5}-of-{2,0+5}", prefix, shard, shard_count);
+}
+
 Checkpoint::Checkpoint(std::string prefix) : prefix_(std::move(prefix)) {
-  const std::string path = prefix_ + ".index";
+  const std::string path = IndexPath(prefix_);
   const auto file = MappedFile::Open(path);
   WithContext(path, [&] {
     RefusePlaceholderFile(file->contents());
     index_ = ReadSortedTable(file->contents());
     proto::BundleHeader header;
     Require(header.ParseFromString(index_[""]) && header.num_shards() > 0, "it has no header");
+    Require(header.num_shards() <= kMostShards, "it claims ", header.num_shards(), " shards");
     if (header.big_endian()) Unsupported("it was saved on a big-endian machine");
     shard_count_ = header.num_shards();
   });
+}
+
+std::vector<std::string> Checkpoint::Keys() const {
+  std::vector<std::string> keys;
+  for (const auto& [key, entry] : index_) {
+    // The header's key is empty, and those of slices start with a NUL.
+    if (!key.empty() && key[0] != '\0') keys.push_back(key);
+  }
+  return keys;
 }
 
 Tensor Checkpoint::Read(std::string_view key, std::string_view slice) {
@@ -96,8 +118,7 @@ proto::BundleEntry Checkpoint::FindEntry(std::string_view key) const {
 }
 
 Tensor Checkpoint::ReadEntry(const proto::BundleEntry& entry) {
-  const std::string path =
-      llvm::formatv("{0}.data-{1,0+5}-of-{2,0+5}", prefix_, entry.shard_id(), shard_count_);
+  const std::string path = ShardPath(prefix_, entry.shard_id(), shard_count_);
   std::shared_ptr<const MappedFile>& shard = shards_[entry.shard_id()];
   if (!shard) shard = MappedFile::Open(path);
 

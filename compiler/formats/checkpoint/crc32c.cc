@@ -40,6 +40,11 @@ uint32_t Crc32c(std::string_view bytes, uint32_t crc) {
   return PortableCrc32c(bytes, crc);
 }
 
+uint32_t Crc32cOfLength(uint64_t length, uint32_t crc) {
+  const size_t width = length >> 32 == 0 ? sizeof(uint32_t) : sizeof(uint64_t);
+  return Crc32c({reinterpret_cast<const char*>(&length), width}, crc);
+}
+
 uint32_t PortableCrc32c(std::string_view bytes, uint32_t crc) {
   uint32_t state = ~crc;
   for (const uint8_t byte : bytes) state = (state >> 8) ^ kRemainders[(state ^ byte) & 0xff];

@@ -11,7 +11,10 @@ namespace weir::formats {
 // The sum of `bytes`, after bytes whose sum was `crc`. Uses the CPU's instruction if it has one.
 uint32_t Crc32c(std::string_view bytes, uint32_t crc = 0);
 
-// The same, on any CPU.
+// The same for a string's length, which counts as 32 bits if it fits them.
+uint32_t Crc32cOfLength(uint64_t length, uint32_t crc);
+
+// The same as Crc32c, on any CPU.
 uint32_t PortableCrc32c(std::string_view bytes, uint32_t crc = 0);
 
 // The scrambled form in which a sum is stored.

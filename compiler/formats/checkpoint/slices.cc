@@ -128,6 +128,7 @@ Tensor AssembleSlice(DType dtype, const Dims& shape, const Slice& wanted,
     Require(source.dtype() == dtype && source.shape() == ShapeOf(from), "one of its slices is ",
             source, ", not ", dtype, ShapeOf(from));
     if (from == to) return source;
+    Require(count <= missing, "its saved slices overlap");
     sources.emplace_back(from, std::move(source));
     missing -= count;
   }
@@ -137,5 +138,14 @@ Tensor AssembleSlice(DType dtype, const Dims& shape, const Slice& wanted,
   for (const auto& [from, source] : sources) CopyOverlap(source, from, tensor, to);
   return tensor;
 }
+
+void FillSlice(Tensor& whole, const Slice& slice, const Tensor& part) {
+  const Slice from = Resolve(slice, whole.shape());
+  Require(part.shape() == ShapeOf(from), "its slice has shape ", ShapeOf(from), ", not ", part);
+  if (!whole.exclusive()) whole = whole.Clone();
+  CopyOverlap(part, from, whole, Resolve(Slice(whole.rank()), whole.shape()));
+}
+
+Dims ShapeOfSlice(const Slice& slice, const Dims& shape) { return ShapeOf(Resolve(slice, shape)); }
 
 }  // namespace weir::formats

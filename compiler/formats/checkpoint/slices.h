@@ -42,6 +42,12 @@ struct SavedSlice {
 Tensor AssembleSlice(DType dtype, const Dims& shape, const Slice& wanted,
                      const std::vector<SavedSlice>& parts);
 
+// Overwrites that slice of `whole` with `part`. Throws a Failure if they differ in shape.
+void FillSlice(Tensor& whole, const Slice& slice, const Tensor& part);
+
+// The shape of that slice of a tensor of `shape`.
+Dims ShapeOfSlice(const Slice& slice, const Dims& shape);
+
 }  // namespace weir::formats
 
 #endif  // WEIR_COMPILER_FORMATS_CHECKPOINT_SLICES_H_

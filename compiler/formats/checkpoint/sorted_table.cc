@@ -1,6 +1,7 @@
 #include "compiler/formats/checkpoint/sorted_table.h"
 
 #include <cstdint>
+#include <utility>
 
 #include "compiler/formats/checkpoint/crc32c.h"
 #include "compiler/formats/files/byte_cursor.h"
@@ -11,6 +12,8 @@ namespace {
 constexpr std::string_view kMagic = "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
 constexpr size_t kFooterSize = 48;
 constexpr size_t kLongestKey = 1 << 16;
+// TensorFlow spells out every 16th key in full.
+constexpr size_t kMostKeyExpansion = 64;
 
 enum class Compression : uint8_t { kNone, kSnappy };
 
@@ -82,16 +85,51 @@ SortedTable ReadRecords(std::string_view block) {
 
   SortedTable records;
   std::string key;
+  // Shared prefixes would let a small block spell gigabytes of keys.
+  uint64_t key_bytes_left = kLongestKey + kMostKeyExpansion * block.size();
   while (!cursor.rest().empty()) {
     const uint64_t shared = cursor.Varint();
     const uint64_t unshared = cursor.Varint();
     const uint64_t value_size = cursor.Varint();
-    Require(shared <= key.size() && shared <= kLongestKey, "it is damaged: a key is malformed");
+    Require(shared <= key.size() && shared <= key_bytes_left, "it is damaged: a key is malformed");
+    key_bytes_left -= shared;
     key.resize(shared);
     key += cursor.Take(unshared);
     records.emplace_hint(records.end(), key, cursor.Take(value_size));
   }
   return records;
+}
+
+void AppendVarint(uint64_t value, std::string& bytes) {
+  for (; value >= 0x80; value >>= 7) bytes += static_cast<char>(value | 0x80);
+  bytes += static_cast<char>(value);
+}
+
+void AppendFixed(uint32_t value, std::string& bytes) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
+}
+
+// No key shares a prefix with another, so a search may start at any record. Returns the handle.
+std::string AppendBlock(const SortedTable& records, std::string& file) {
+  std::string block;
+  std::string offsets;
+  for (const auto& [key, value] : records) {
+    AppendFixed(block.size(), offsets);
+    for (const size_t size : {size_t{0}, key.size(), value.size()}) AppendVarint(size, block);
+    block += key + value;
+  }
+  if (records.empty()) AppendFixed(0, offsets);
+  block += offsets;
+  AppendFixed(offsets.size() / sizeof(uint32_t), block);
+  Require(std::in_range<uint32_t>(block.size()), "the checkpoint's index is too large");
+
+  std::string handle;
+  AppendVarint(file.size(), handle);
+  AppendVarint(block.size(), handle);
+  block += static_cast<char>(Compression::kNone);
+  AppendFixed(MaskCrc(Crc32c(block)), block);
+  file += block;
+  return handle;
 }
 
 }  // namespace
@@ -114,6 +152,16 @@ SortedTable ReadSortedTable(std::string_view file) {
     table.merge(ReadRecords(ReadBlock(file, ByteCursor(handle), position)));
   }
   return table;
+}
+
+std::string EncodeSortedTable(const SortedTable& table) {
+  std::string file;
+  SortedTable blocks;
+  if (!table.empty()) blocks.emplace(table.rbegin()->first, AppendBlock(table, file));
+  std::string footer = AppendBlock({}, file);
+  footer += AppendBlock(blocks, file);
+  footer.resize(kFooterSize - kMagic.size());
+  return StrCat(file, footer, kMagic);
 }
 
 }  // namespace weir::formats

@@ -17,6 +17,9 @@ bool LooksLikeSortedTable(std::string_view file);
 // Reads every record, checking each block's checksum. Throws a Failure.
 SortedTable ReadSortedTable(std::string_view file);
 
+// The bytes of a file that holds `table`.
+std::string EncodeSortedTable(const SortedTable& table);
+
 }  // namespace weir::formats
 
 #endif  // WEIR_COMPILER_FORMATS_CHECKPOINT_SORTED_TABLE_H_

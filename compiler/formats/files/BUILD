@@ -27,6 +27,7 @@ weir_cc_library(
     deps = [
         ":byte_cursor",
         ":output_file",
+        "//runtime/core:memory",
         "//third_party/zlib",
     ],
 )
@@ -37,3 +38,21 @@ weir_cc_library(
 )
 
 weir_cc_library(name = "text_file")
+
+weir_cc_library(
+    name = "gzip",
+    deps = [
+        "//runtime/core:status",
+        "//third_party/zlib",
+    ],
+)
+
+weir_cc_library(
+    name = "tar",
+    deps = [":byte_cursor"],
+)
+
+weir_cc_library(
+    name = "temporary_folder",
+    deps = ["//runtime/core:status"],
+)

@@ -70,7 +70,7 @@ void RefuseMatch(std::string_view contents, std::span<const Magic> table) {
       if (member.name.ends_with(magic.bytes)) Fail(magic.advice);
     }
   }
-  Fail("it is a ZIP archive; unpack it with 'unzip', and open the model inside");
+  Fail("it is a ZIP archive; unpack it with 'unzip', and open the model inside if there is one");
 }
 
 // An ONNX ModelProto starts with a small ir_version, as a SavedModel starts with its schema's. That

@@ -9,9 +9,9 @@
 
 namespace weir::formats {
 
-// The bytes go to a temporary file beside `path`, which Commit renames into place and the
-// destructor otherwise removes. A pipe or a device is written directly. Errors are thrown as a
-// Failure that names `path`.
+// The bytes go to a temporary file beside `path`, which Commit renames into place. Where the file
+// system allows, it has no name until then, so that even a killed process leaves nothing. A pipe or
+// a device is written directly. Errors are thrown as a Failure that names `path`.
 class OutputFile {
  public:
   explicit OutputFile(std::string path);

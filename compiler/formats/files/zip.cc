@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "compiler/formats/files/byte_cursor.h"
+#include "runtime/core/memory.h"
 
 namespace weir::formats {
 namespace {
@@ -113,6 +114,7 @@ ZipMember ReadEntry(std::string_view archive, ByteCursor& directory) {
 std::string Inflate(std::string_view deflated, uint64_t size) {
   Require(size / kBestCompression <= deflated.size(), "it claims ", size, " bytes, which its ",
           deflated.size(), " compressed bytes cannot hold");
+  RequireAllocatable(static_cast<int64_t>(size));
   std::string inflated(size, '\0');
   z_stream stream{};
   Require(inflateInit2(&stream, -MAX_WBITS) == Z_OK, "zlib does not start");

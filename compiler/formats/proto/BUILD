@@ -27,6 +27,7 @@ weir_cc_library(
         ":graph_proto",
         "//compiler/formats/files:byte_cursor",
         "//runtime/core:attributes",
+        "//runtime/core:memory",
     ],
 )
 

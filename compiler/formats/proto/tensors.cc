@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/formats/files/byte_cursor.h"
+#include "runtime/core/memory.h"
 
 namespace weir::formats {
 namespace {
@@ -14,6 +15,8 @@ constexpr int kLargestRank = 254;
 
 // No message can spell out more, so only padding a short list could exceed it.
 constexpr int64_t kLargestPaddedBytes = int64_t{1} << 31;
+// Zeros cost nothing until they are read, but other padding is paid for at once.
+constexpr int64_t kLargestFilledBytes = int64_t{64} << 20;
 
 // A vector of `dtype` from a list of numbers that are at least as wide as its components.
 template <typename Number>
@@ -61,6 +64,17 @@ Tensor ListedValues(const proto::Tensor& message) {
   }
 }
 
+bool EndsInZero(const Tensor& listed) {
+  if (!IsPlainData(listed.dtype())) return false;
+  return listed.size() == 0 ||
+         listed.Rows(listed.size() - 1, listed.size()).IdenticalTo(Tensor(listed.dtype(), {1}));
+}
+
+Tensor UntouchedZeros(DType dtype, Dims shape) {
+  const std::shared_ptr<std::byte> pages = AllocatePages(ElementCount(shape) * SizeOf(dtype));
+  return Tensor::View(dtype, std::move(shape), pages.get(), pages);
+}
+
 // A short list is padded with its last value, and an empty one means zeros.
 Tensor Pad(const Tensor& listed, Dims shape) {
   const int64_t count = ElementCount(shape);
@@ -71,11 +85,14 @@ Tensor Pad(const Tensor& listed, Dims shape) {
     element_size = sizeof(std::string);
     if (listed.size() > 0) element_size += std::ssize(listed.values<std::string>().back());
   }
-  Require(count <= kLargestPaddedBytes / element_size, "a constant of shape ", shape,
-          " would take more than 2 GiB");
-  Tensor tensor(listed.dtype(), std::move(shape));
-  if (listed.size() == 0) return tensor;
+  const bool is_large = count - listed.size() > kLargestFilledBytes / element_size;
+  Require(!is_large || (EndsInZero(listed) && count <= kLargestPaddedBytes / element_size),
+          "a constant of shape ", shape, " lists only ", listed.size(),
+          " values, and is too large to pad out");
+  Tensor tensor = is_large ? UntouchedZeros(listed.dtype(), std::move(shape))
+                           : Tensor(listed.dtype(), std::move(shape));
   tensor.CopyElements(0, listed, 0, listed.size());
+  if (is_large || listed.size() == 0) return tensor;
   for (int64_t i = listed.size(); i < count; ++i) {
     tensor.CopyElements(i, listed, listed.size() - 1, 1);
   }

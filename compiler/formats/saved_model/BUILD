@@ -27,7 +27,10 @@ weir_cc_library(
 weir_cc_library(
     name = "restore_plan",
     pch = "protobuf",
-    deps = ["//compiler/formats/graphdef:graph"],
+    deps = [
+        "//compiler/formats/checkpoint:layout",
+        "//compiler/formats/graphdef:graph",
+    ],
 )
 
 weir_cc_library(

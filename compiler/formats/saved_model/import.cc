@@ -94,7 +94,8 @@ void AddInitializers(mlir::ModuleOp module, FuncOp restore, FuncOp init) {
 
 mlir::OwningOpRef<mlir::ModuleOp> ImportMetaGraph(const MetaGraph& model,
                                                   std::span<const GraphEntry> entries,
-                                                  mlir::MLIRContext& context) {
+                                                  mlir::MLIRContext& context,
+                                                  const std::string& checkpoint) {
   mlir::OwningOpRef<mlir::ModuleOp> module =
       mlir::ModuleOp::create(mlir::UnknownLoc::get(&context));
   llvm::StringSet<> reserved = {"init", kInitFunction, kRestoreFunction, kHandlesFunction};
@@ -104,7 +105,7 @@ mlir::OwningOpRef<mlir::ModuleOp> ImportMetaGraph(const MetaGraph& model,
   std::vector<FuncOp> functions;
   for (const GraphEntry& entry : entries) functions.push_back(importer.Import(entry));
   const FuncOp init = WithContext("the init op", [&] { return ImportInitOp(model, importer); });
-  SavedState state(model);
+  SavedState state(model, checkpoint);
   const FuncOp handles =
       state.plan().tables.empty() ? nullptr : ImportTableHandles(state.plan(), importer);
 

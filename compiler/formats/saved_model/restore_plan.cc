@@ -131,11 +131,9 @@ class RestoreTracer {
   void RecordVariable(const Facts& inputs) {
     const auto* handle = FactAt<GraphTensor>(inputs, 0);
     if (handle == nullptr) return;
-    const std::string shared_name = StringAttr(*handle->node, "shared_name");
-    const std::string name = VariableName(StringAttr(*handle->node, "container"),
-                                          shared_name.empty() ? handle->node->name() : shared_name);
     const auto* saved = FactAt<SavedTensor>(inputs, 1);
-    plan_.variables[name] = saved != nullptr ? std::optional(*saved) : std::nullopt;
+    plan_.variables[ResourceNameOf(*handle->node)] =
+        saved != nullptr ? std::optional(*saved) : std::nullopt;
   }
 
   void RecordTable(const proto::Node& node, const Facts& inputs) {
@@ -160,8 +158,10 @@ RestorePlan PlanRestore(const Graph& graph, std::string_view restore_op) {
   return RestoreTracer(graph).Trace(restore_op);
 }
 
-std::string VariableName(std::string_view container, std::string_view shared_name) {
-  return container.empty() ? std::string(shared_name) : StrCat(container, ":", shared_name);
+std::string ResourceNameOf(const proto::Node& node) {
+  const std::string shared_name = StringAttr(node, "shared_name");
+  return VariableName(StringAttr(node, "container"),
+                      shared_name.empty() ? node.name() : shared_name);
 }
 
 }  // namespace weir::formats

@@ -9,17 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/formats/checkpoint/layout.h"
 #include "compiler/formats/graphdef/graph.h"
 
 namespace weir::formats {
-
-// A tensor of the checkpoint, as Checkpoint::Read takes it.
-struct SavedTensor {
-  std::string key;
-  std::string slice;
-  // Whether it is reshaped to suit its variable.
-  bool reshaped = false;
-};
 
 struct SavedTable {
   // The tensor of the main graph that is the table's handle.
@@ -39,8 +32,8 @@ struct RestorePlan {
 // TensorFlow 1's savers and TensorFlow 2's restore functions alike. Throws a Failure.
 RestorePlan PlanRestore(const Graph& graph, std::string_view restore_op);
 
-// One name for the variable that a container and a shared name stand for.
-std::string VariableName(std::string_view container, std::string_view shared_name);
+// The VariableName of the variable or the table that `node` makes.
+std::string ResourceNameOf(const proto::Node& node);
 
 }  // namespace weir::formats
 

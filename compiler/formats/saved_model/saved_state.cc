@@ -100,10 +100,43 @@ void LiftVariables(mlir::ModuleOp module, VariableValues value_of) {
     BindInputs(llvm::cast<FuncOp>(function), bindings);
 }
 
-SavedState::SavedState(const MetaGraph& model) : model_(model) {
-  if (model.restore_op().empty()) return;
-  plan_ =
-      WithContext("the restore op", [&] { return PlanRestore(model.graph(), model.restore_op()); });
+SavedState::SavedState(const MetaGraph& model, const std::string& checkpoint) : model_(model) {
+  if (!model.restore_op().empty()) {
+    plan_ = WithContext("the restore op",
+                        [&] { return PlanRestore(model.graph(), model.restore_op()); });
+  }
+  if (checkpoint.empty()) return;
+
+  prefix_ = FindCheckpoint(checkpoint);
+  checkpoint_.emplace(prefix_);
+  PlanVariablesByName();
+  Require(!plan_.variables.empty() || !plan_.tables.empty(), "it has no variable that ", prefix_,
+          " holds; are its weights constants?");
+}
+
+void SavedState::PlanVariablesByName() {
+  for (const proto::Node& node : model_.graph().message()->node()) {
+    if (node.op() != "VarHandleOp" && node.op() != "VariableV2" && node.op() != "Variable")
+      continue;
+    const std::string name = ResourceNameOf(node);
+    if (checkpoint_->Has(name)) plan_.variables.try_emplace(name, SavedTensor{.key = name});
+  }
+}
+
+CheckpointLayout SavedState::Layout() const {
+  CheckpointLayout layout = {.prefix = prefix_};
+  if (prefix_.empty() && (!plan_.variables.empty() || !plan_.tables.empty())) {
+    layout.prefix = model_.CheckpointPrefix();
+  }
+  for (const auto& [name, saved] : plan_.variables) {
+    if (saved) layout.variables.emplace(name, *saved);
+  }
+  const NodeGraph& nodes = model_.graph().nodes();
+  for (const SavedTable& table : plan_.tables) {
+    layout.tables[ResourceNameOf(nodes[nodes.Resolve(table.handle).node])] = {table.keys,
+                                                                              table.values};
+  }
+  return layout;
 }
 
 FuncOp SavedState::RestoreTables(llvm::StringRef name, FuncOp handles) {

@@ -4,6 +4,7 @@
 #define WEIR_COMPILER_FORMATS_SAVED_MODEL_SAVED_STATE_H_
 
 #include <optional>
+#include <string>
 
 #include "compiler/formats/checkpoint/checkpoint.h"
 #include "compiler/formats/saved_model/meta_graph.h"
@@ -25,7 +26,10 @@ void LiftVariables(mlir::ModuleOp module, VariableValues value_of);
 // The checkpoint is opened only if something in it is needed. Errors are thrown as a Failure.
 class SavedState {
  public:
-  explicit SavedState(const MetaGraph& model);
+  // `checkpoint`, unless it is empty, takes the place of the model's own.
+  explicit SavedState(const MetaGraph& model, const std::string& checkpoint = "");
+
+  CheckpointLayout Layout() const;
 
   const RestorePlan& plan() const { return plan_; }
 
@@ -38,7 +42,11 @@ class SavedState {
   mlir::func::FuncOp RestoreTables(llvm::StringRef name, mlir::func::FuncOp handles);
 
  private:
+  void PlanVariablesByName();
+
   const MetaGraph& model_;
+  // Empty for the model's own.
+  std::string prefix_;
   RestorePlan plan_;
   std::optional<Checkpoint> checkpoint_;
 };

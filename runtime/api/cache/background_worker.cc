@@ -14,7 +14,9 @@ namespace weir::cache {
 void BackgroundWorker::Post(std::function<void()> job) {
   const std::lock_guard lock(mutex_);
   if (stopping_) return;
-  if (!thread_.joinable()) thread_ = std::thread(&BackgroundWorker::Serve, this);
+  const auto start = [this] { thread_ = std::thread(&BackgroundWorker::Serve, this); };
+  // The system may have no more threads to give.
+  if (!thread_.joinable() && !Capture(start).ok()) return;
   jobs_.push_back(std::move(job));
   changed_.notify_all();
 }

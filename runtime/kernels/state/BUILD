@@ -12,8 +12,8 @@ weir_cc_library(
         "//runtime/core:status",
         "//runtime/core:tensor",
         "//runtime/kernels:arithmetic",
-        "//runtime/kernels:assets",
         "//runtime/kernels:dims",
+        "//runtime/kernels:file_access",
         "//runtime/kernels:kernel",
         "//runtime/kernels:operands",
         "//runtime/kernels/text:parse_number",
@@ -132,6 +132,17 @@ weir_cc_library(
         "//runtime/kernels:arithmetic",
         "//runtime/kernels:handles",
         "//runtime/kernels:kernel",
+    ],
+)
+
+weir_cc_library(
+    name = "checkpoints",
+    deps = [
+        "//runtime/core:status",
+        "//runtime/core:tensor",
+        "//runtime/kernels:file_access",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:operands",
     ],
 )
 

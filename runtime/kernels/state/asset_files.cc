@@ -13,8 +13,8 @@
 #include "runtime/core/status.h"
 #include "runtime/core/tensor.h"
 #include "runtime/kernels/arithmetic.h"
-#include "runtime/kernels/assets.h"
 #include "runtime/kernels/dims.h"
+#include "runtime/kernels/file_access.h"
 #include "runtime/kernels/kernel.h"
 #include "runtime/kernels/operands.h"
 #include "runtime/kernels/state/lookup.h"
@@ -89,7 +89,9 @@ void InitializeTable(KernelContext& context, const FileFormat& format) {
   Require(!table.spec().is_mutable, "a mutable table cannot be initialised from a file");
   if (table.initialized()) return;
 
-  std::string text = ReadAsset(context.asset_folder(), ScalarString(context.input(1), "filename"));
+  std::string text = FileAccess::Of(context)->Read(context.asset_folder(),
+                                                   ScalarString(context.input(1), "filename"),
+                                                   FileAccess::Purpose::kVocabulary);
   std::erase(text, '\r');
   const std::vector<std::string_view> lines = SplitLines(text, format.line_count);
   table.Import(ReadColumn(lines, format.key_column, table.spec().key_dtype, format),
@@ -98,7 +100,8 @@ void InitializeTable(KernelContext& context, const FileFormat& format) {
 
 void ReadFile(KernelContext& context) {
   const std::string& path = ScalarString(context.input(0), "filename");
-  context.SetOutput(0, Tensor::Scalar(ReadAsset(context.asset_folder(), path)));
+  context.SetOutput(0, Tensor::Scalar(FileAccess::Of(context)->Read(context.asset_folder(), path,
+                                                                    FileAccess::Purpose::kOther)));
 }
 
 }  // namespace
