@@ -1,16 +1,15 @@
+load(":tools.bzl", "TOOLS")
+
 package(default_visibility = ["//visibility:public"])
 
-cc_binary(
-    name = "weir-opt",
-    deps = ["//tools/weir_opt:main"],
-)
+exports_files(["launcher.cc"])
 
-cc_binary(
-    name = "weir",
-    deps = ["//tools/cli:main"],
-)
-
-cc_binary(
-    name = "weir-translate",
-    deps = ["//tools/weir_translate:main"],
-)
+[
+    cc_binary(
+        name = name,
+        srcs = ["launcher.cc"],
+        local_defines = ["WEIR_TOOL=" + namespace],
+        deps = [library],
+    )
+    for name, namespace, library in TOOLS
+]

@@ -8,16 +8,25 @@
 #include "compiler/ops/builtin_ops.h"
 
 namespace weir::driver {
+namespace {
 
-void RegisterAllDialects(mlir::DialectRegistry& registry) {
-  RegisterTensorFlowDialects(registry, ops::BuiltinOps());
+void RegisterDialects(mlir::DialectRegistry& registry, const ops::OpTable& table) {
+  RegisterTensorFlowDialects(registry, table);
   stablehlo::RegisterDialects(registry);
   registry.insert<host::HostDialect>();
 }
 
-std::unique_ptr<mlir::MLIRContext> CreateContext() {
+}  // namespace
+
+void RegisterAllDialects(mlir::DialectRegistry& registry) {
+  RegisterDialects(registry, ops::BuiltinOps());
+}
+
+std::unique_ptr<mlir::MLIRContext> CreateContext() { return CreateContext(ops::BuiltinOps()); }
+
+std::unique_ptr<mlir::MLIRContext> CreateContext(const ops::OpTable& table) {
   mlir::DialectRegistry registry;
-  RegisterAllDialects(registry);
+  RegisterDialects(registry, table);
   auto context =
       std::make_unique<mlir::MLIRContext>(registry, mlir::MLIRContext::Threading::DISABLED);
   context->loadAllAvailableDialects();

@@ -8,6 +8,10 @@
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/IR/MLIRContext.h"
 
+namespace weir::ops {
+class OpTable;
+}  // namespace weir::ops
+
 namespace weir::driver {
 
 // With the built-in op table.
@@ -15,6 +19,9 @@ void RegisterAllDialects(mlir::DialectRegistry& registry);
 
 // Has them loaded. It is for one thread until ShareBetweenThreads.
 std::unique_ptr<mlir::MLIRContext> CreateContext();
+
+// The same with the ops of `table`, which must outlive the context.
+std::unique_ptr<mlir::MLIRContext> CreateContext(const ops::OpTable& table);
 
 // Lets many threads make IR in `context` at once.
 void ShareBetweenThreads(mlir::MLIRContext& context);

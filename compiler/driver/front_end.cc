@@ -29,9 +29,13 @@ using mlir::func::FuncOp;
 constexpr char kOnlyDevice[] = "/device:CPU:0";
 
 struct ClusteredModule {
+  explicit ClusteredModule(const FrontEndOptions& options) : own_ops(options.ops) {}
+
+  const ops::OpTable& ops() const { return own_ops ? *own_ops : ops::BuiltinOps(); }
   FuncOp main() const { return mlir::ModuleOp(*module).lookupSymbol<FuncOp>(kMainFunction); }
 
-  std::unique_ptr<mlir::MLIRContext> context = CreateContext();
+  std::shared_ptr<const ops::OpTable> own_ops;
+  std::unique_ptr<mlir::MLIRContext> context = CreateContext(ops());
   mlir::OwningOpRef<mlir::ModuleOp> module;
   bool is_stablehlo = false;
   ModelDescription description;
@@ -42,7 +46,7 @@ void ImportAndCluster(const std::string& path, const Selection& selection,
   if (options.source != nullptr) {
     result.module = options.source->Import(*result.context);
   } else {
-    result.module = Model::Open(path, selection.tags, *result.context, ops::BuiltinOps())
+    result.module = Model::Open(path, selection.tags, *result.context, result.ops())
                         .value()
                         ->Import(selection)
                         .value();
@@ -121,12 +125,12 @@ bridge::ExampleArgument ExampleOf(const Tensor& argument, const OpenParts& open,
 }
 
 LoweringOutcome LowerTensorFlow(FuncOp function, std::span<const Tensor> arguments,
-                                const OpenParts& open) {
+                                const OpenParts& open, const ops::OpTable& table) {
   std::vector<bridge::ExampleArgument> examples;
   for (size_t index = 0; index < arguments.size(); ++index) {
     examples.push_back(ExampleOf(arguments[index], open, index));
   }
-  bridge::LegalizeResult result = bridge::Legalize(function, examples, ops::BuiltinOps());
+  bridge::LegalizeResult result = bridge::Legalize(function, examples, table);
   if (!result.status.ok()) return {.status = result.status, .unlowerable = result.unlowerable};
 
   bridge::Legalized& program = result.program;
@@ -148,13 +152,15 @@ LoweringOutcome LowerTensorFlow(FuncOp function, std::span<const Tensor> argumen
 Result<ModelDescription> DescribeModel(const std::string& path, const Selection& selection,
                                        const FrontEndOptions& options) {
   return Capture([&] {
-    ClusteredModule clustered;
+    ClusteredModule clustered(options);
     ImportAndCluster(path, selection, options, clustered);
     return std::move(clustered.description);
   });
 }
 
 struct FrontEnd::State : ClusteredModule {
+  using ClusteredModule::ClusteredModule;
+
   IrDump dump;
   HostModel host_model;
   // In the order of the program's clusters.
@@ -163,7 +169,7 @@ struct FrontEnd::State : ClusteredModule {
 
 FrontEnd::FrontEnd(const std::string& path, const Selection& selection,
                    const FrontEndOptions& options)
-    : state_(std::make_unique<State>()) {
+    : state_(std::make_unique<State>(options)) {
   state_->dump = options.dump;
   ImportAndCluster(path, selection, options, *state_);
   ModelDescription description = std::move(state_->description);
@@ -207,9 +213,9 @@ std::vector<std::vector<bool>> FrontEnd::DeclaredOpenDimensions(
 
 LoweringOutcome FrontEnd::Lower(int cluster, std::span<const Tensor> arguments,
                                 const OpenParts& open) const {
-  LoweringOutcome outcome = state_->is_stablehlo
-                                ? CopyStablehlo(*state_->module, arguments)
-                                : LowerTensorFlow(state_->clusters[cluster], arguments, open);
+  LoweringOutcome outcome = state_->is_stablehlo ? CopyStablehlo(*state_->module, arguments)
+                                                 : LowerTensorFlow(state_->clusters[cluster],
+                                                                   arguments, open, state_->ops());
   if (outcome.cluster) {
     state_->dump.Write(outcome.cluster->name() + "-stablehlo", outcome.cluster->function());
   }

@@ -16,6 +16,10 @@
 #include "compiler/formats/selection.h"
 #include "runtime/core/status.h"
 
+namespace weir::ops {
+class OpTable;
+}  // namespace weir::ops
+
 namespace weir::driver {
 
 class ModelSource;  // compiler/driver/model_source.h
@@ -26,6 +30,8 @@ struct FrontEndOptions {
   IrDump dump;
   // If set, the module comes from here, and the path only names the model in messages.
   ModelSource* source = nullptr;
+  // Null means the built-in ops.
+  std::shared_ptr<const ops::OpTable> ops;
 };
 
 struct LoweringOutcome {

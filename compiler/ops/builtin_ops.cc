@@ -57,9 +57,7 @@ void RegisterUniformQuantizationOps(OpTable& table);
 void RegisterValidationOps(OpTable& table);
 void RegisterVariableOps(OpTable& table);
 
-namespace {
-
-OpTable MakeTable() {
+OpTable MakeBuiltinOps() {
   OpTable table;
   const auto add = [&](std::string_view family, void (*register_ops)(OpTable&)) {
     table.BeginFamily(family);
@@ -119,10 +117,8 @@ OpTable MakeTable() {
   return table;
 }
 
-}  // namespace
-
 const OpTable& BuiltinOps() {
-  static const OpTable* const table = new OpTable(MakeTable());
+  static const OpTable* const table = new OpTable(MakeBuiltinOps());
   return *table;
 }
 

@@ -9,6 +9,7 @@ weir_cc_library(
     name = "inputs",
     deps = [
         "//compiler/driver:description",
+        "//compiler/formats:suggestion",
         "//runtime/core:attributes",
     ],
 )
@@ -64,11 +65,33 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "custom_ops",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":session",
+        "//compiler/builder",
+        "//compiler/formats/files:error_context",
+        "//compiler/ops:builtin_ops",
+        "//compiler/ops:lowering",
+        "//compiler/ops:shape_inference",
+    ],
+)
+
+weir_cc_library(
+    name = "array_conversion",
+    visibility = ["//visibility:public"],
+    deps = ["//runtime/core:tensor"],
+)
+
 weir_cc_test(
     name = "session_test",
     srcs = glob(["*_test.cc"]) + [
         "session_testing.cc",
         "session_testing.h",
     ],
-    deps = [":session"],
+    deps = [
+        ":custom_ops",
+        ":session",
+    ],
 )

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/formats/suggestion.h"
 #include "runtime/core/attributes.h"
 #include "runtime/core/status.h"
 
@@ -54,7 +55,10 @@ std::vector<Tensor> ArrangeInputs(std::span<const TensorDescription> inputs,
   for (const auto& [name, tensor] : given) {
     const auto position = positions.find(WithoutFirstOutput(name));
     if (position == positions.end()) {
-      Fail("there is no input '", name, "'; the model takes ", ListOf(inputs));
+      std::vector<std::string> names;
+      for (const TensorDescription& input : inputs) names.push_back(input.name);
+      Fail("there is no input '", name, "'; the model takes ", ListOf(inputs),
+           DidYouMean(name, names));
     }
     Require(!arranged[position->second].valid(), "input '", name, "' is given twice");
     arranged[position->second] = tensor;

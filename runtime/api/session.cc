@@ -26,9 +26,11 @@
 namespace weir {
 namespace {
 
-KernelFactory FindBuiltinKernel(std::string_view op) {
-  const ops::OpDef* definition = ops::BuiltinOps().Find(op);
-  return definition == nullptr ? nullptr : definition->kernel().factory;
+executor::KernelFinder KernelsOf(const SessionOptions& options) {
+  return [table = options.ops](std::string_view op) -> KernelFactory {
+    const ops::OpDef* definition = (table ? *table : ops::BuiltinOps()).Find(op);
+    return definition == nullptr ? nullptr : definition->kernel().factory;
+  };
 }
 
 // Assets are read through symbolic links only if those stay in the folder. Where the model is
@@ -75,7 +77,7 @@ class Session::State {
         pool_(options.threads),
         cache_(files_.path(), SelectionToImport(selection, restored_),
                OptionsForCache(options, pool_.size(), selection)),
-        executor_(model().program, FindBuiltinKernel,
+        executor_(model().program, KernelsOf(options),
                   {.resources = &resources_, .asset_folder = RealLocationOf(files_.path()).folder},
                   cache_),
         main_(model().program.FindFunction(driver::kMainFunction)) {
@@ -142,7 +144,9 @@ Result<ModelDescription> Session::Describe(const std::string& path, const Select
                                            const SessionOptions& options) {
   return Capture([&] {
     const driver::IrDump dump(options.dump_ir_dir);
-    return driver::DescribeModel(path, selection, {.fold = options.fold, .dump = dump}).value();
+    return driver::DescribeModel(path, selection,
+                                 {.fold = options.fold, .dump = dump, .ops = options.ops})
+        .value();
   });
 }
 

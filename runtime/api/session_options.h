@@ -4,10 +4,14 @@
 #define WEIR_RUNTIME_API_SESSION_OPTIONS_H_
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace weir {
+namespace ops {
+class OpTable;
+}  // namespace ops
 
 // What runs the clusters. Ops that only the host can run use their host kernels
 // in every engine.
@@ -42,6 +46,9 @@ struct SessionOptions {
   // those in which it may also write checkpoints.
   std::vector<std::string> readable_folders;
   std::vector<std::string> writable_folders;
+  // The ops that the model may use, from BuiltinOpsWith in custom_ops.h; null means the built-in
+  // ones. No key can tell one lowering from another, so with a table the disk cache is not used.
+  std::shared_ptr<const ops::OpTable> ops;
 };
 
 // Counts since the session was opened.

@@ -53,7 +53,10 @@ weir_cc_library(
 
 weir_cc_library(
     name = "input_values",
-    deps = ["//runtime/core:tensor"],
+    deps = [
+        "//runtime/api:array_conversion",
+        "//runtime/core:tensor",
+    ],
 )
 
 weir_cc_library(
@@ -145,7 +148,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "main",
-    visibility = ["//tools:__pkg__"],
+    visibility = ["//tools:__subpackages__"],
     deps = [
         ":bench",
         ":command",
@@ -154,7 +157,6 @@ weir_cc_library(
         ":run",
         ":terminal",
     ],
-    alwayslink = True,
 )
 
 weir_cc_test(

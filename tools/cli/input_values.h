@@ -5,14 +5,10 @@
 
 #include <cstdint>
 
+#include "runtime/api/array_conversion.h"  // IWYU pragma: export
 #include "runtime/core/tensor.h"
 
 namespace weir::cli {
-
-// Converts between integer dtypes, from NumPy's default float64 and complex128 to narrower ones,
-// and to the dtypes that NumPy lacks from their nearest. Any other array comes back as it is.
-// Throws a Failure if an integer does not fit.
-Tensor ConvertArray(const Tensor& array, DType wanted);
 
 // The same values for the same seed. Reals lie in [0, 1). Integers are 0 or 1, since they are often
 // indices, and strings are empty, which is a valid message of any type.

@@ -1,5 +1,7 @@
 // The `weir` command: picks a subcommand, and turns its outcome into a message and an exit status.
 
+#include "tools/cli/main.h"
+
 #include <algorithm>
 #include <cstdio>
 #include <string>
@@ -66,7 +68,7 @@ void Dispatch(std::vector<std::string> words) {
   command.run(Arguments(std::span(words).subspan(1), command.flags));
 }
 
-ExitStatus Main(std::vector<std::string> words) {
+ExitStatus Execute(std::vector<std::string> words) {
   try {
     Dispatch(std::move(words));
     Require(std::fflush(stdout) == 0 && std::ferror(stdout) == 0,
@@ -82,6 +84,7 @@ ExitStatus Main(std::vector<std::string> words) {
 }
 
 }  // namespace
-}  // namespace weir::cli
 
-int main(int argc, char** argv) { return weir::cli::Main({argv + 1, argv + argc}); }
+int Main(int argc, char** argv) { return Execute({argv + 1, argv + argc}); }
+
+}  // namespace weir::cli

@@ -3,7 +3,7 @@ load("//tools/build:defs.bzl", "weir_cc_library")
 weir_cc_library(
     name = "main",
     pch = "mlir",
-    visibility = ["//tools:__pkg__"],
+    visibility = ["//visibility:public"],
     deps = [
         "//compiler/bridge:legalize_tf",
         "//compiler/driver:context",
@@ -14,5 +14,4 @@ weir_cc_library(
         "//compiler/transforms:registration",
         "//compiler/transforms/variables:registration",
     ],
-    alwayslink = True,
 )

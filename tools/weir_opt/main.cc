@@ -1,5 +1,7 @@
 // weir-opt: parses MLIR, runs the passes named on the command line, and prints the result.
 
+#include "tools/weir_opt/main.h"
+
 #include "compiler/bridge/legalize_tf.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/pipelines.h"
@@ -12,7 +14,7 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
 
-int main(int argc, char** argv) {
+int weir::opt::Main(int argc, char** argv) {
   mlir::DialectRegistry registry;
   weir::driver::RegisterAllDialects(registry);
   weir::RegisterFoldHook(registry);

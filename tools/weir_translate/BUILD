@@ -17,13 +17,12 @@ weir_cc_library(
 weir_cc_library(
     name = "main",
     pch = "mlir",
-    visibility = ["//tools:__pkg__"],
+    visibility = ["//tools:__subpackages__"],
     deps = [
         ":translations",
         "//compiler/dialect:registration",
         "//compiler/formats/files:output_file",
     ],
-    alwayslink = True,
 )
 
 [

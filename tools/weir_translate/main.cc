@@ -1,6 +1,8 @@
 // weir-translate: converts between TensorFlow's file formats and MLIR, under the flag names of
 // tf-mlir-translate.
 
+#include "tools/weir_translate/main.h"
+
 #include <cstdio>
 #include <string>
 
@@ -68,7 +70,9 @@ std::string Translate(const Flags& flags) {
   Fail("expected a translation");
 }
 
-ExitStatus Main(int argc, char** argv) {
+}  // namespace
+
+int Main(int argc, char** argv) {
   Flags flags;
   mlir::registerAsmPrinterCLOptions();
   cl::HideUnrelatedOptions(flags.category);
@@ -89,7 +93,4 @@ ExitStatus Main(int argc, char** argv) {
   return kFailure;
 }
 
-}  // namespace
 }  // namespace weir::translate
-
-int main(int argc, char** argv) { return weir::translate::Main(argc, argv); }

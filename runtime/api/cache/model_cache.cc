@@ -29,8 +29,8 @@ ModelCache::ModelCache(std::string path, Selection selection, SessionOptions opt
                    .worker = worker_,
                    .engine = options_.engine,
                    .generic_shapes = options_.generic_shapes} {
-  if (source_ == nullptr && !options_.cache_dir.empty() && options_.engine != Engine::kReference &&
-      !dump_.enabled()) {
+  if (source_ == nullptr && options_.ops == nullptr && !options_.cache_dir.empty() &&
+      options_.engine != Engine::kReference && !dump_.enabled()) {
     // If the files are at fault, the import says so better.
     const Result<std::string> key = Key();
     if (key.ok()) key_ = *key;
@@ -89,7 +89,8 @@ Result<std::string> ModelCache::Key() const {
 std::unique_ptr<driver::FrontEnd> ModelCache::Import() const {
   auto front_end = std::make_unique<driver::FrontEnd>(
       path_, selection_,
-      driver::FrontEndOptions{.fold = options_.fold, .dump = dump_, .source = source_});
+      driver::FrontEndOptions{
+          .fold = options_.fold, .dump = dump_, .source = source_, .ops = options_.ops});
   // The clusters of another model would not fit the stored host program.
   if (warm_start_ && Key().value() != key_) {
     FailWith(StatusCode::kFailedPrecondition, path_, " has changed since it was opened");

@@ -39,7 +39,7 @@ ObjectRef NewTable(TableSpec spec, std::span<const Tensor> reserved_keys) {
     Require(key.rank() <= 1 && key.shape() == reserved_keys[0].shape(),
             "'empty_key' and 'deleted_key' must be scalars, or vectors of one length");
     spec.key_shape = key.shape();
-    spec.reserved_keys.push_back(key);
+    spec.reserved_keys.push_back(key.Clone());
   }
   return std::make_shared<Table>(std::move(spec));
 }

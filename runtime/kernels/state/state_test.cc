@@ -51,6 +51,13 @@ TEST_F(Variables, ReadsShareTheBufferAndOutliveUpdates) {
   EXPECT_EQ(Describe({before, Read()}), "int32[2] 1 2; int32[2] -9 -8");
 }
 
+TEST_F(Variables, DoNotKeepAViewOfTheCallersMemory) {
+  int32_t lent = 1;
+  ObjectOf<Variable>(Handle()).Assign(Tensor::View(DType::kInt32, {}, &lent, nullptr), false);
+  lent = 2;
+  EXPECT_EQ(Read().scalar<int32_t>(), 1);
+}
+
 TEST_F(Variables, ScatterInPlaceWhenNobodyHoldsTheValue) {
   Assign("int32[3] 1 2 3");
   const std::byte* buffer = Read().data();

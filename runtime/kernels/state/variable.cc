@@ -41,6 +41,8 @@ Tensor Variable::Read() const {
 }
 
 void Variable::Assign(Tensor value, bool keep_shape) {
+  // It may be a view of the caller's memory, which is lent for one run only.
+  if (!value.exclusive()) value = value.Clone();
   const std::scoped_lock lock(mutex_);
   const bool fits =
       value.dtype() == value_.dtype() && (!keep_shape || value.shape() == value_.shape());
