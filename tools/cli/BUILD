@@ -157,6 +157,7 @@ weir_cc_library(
         ":run",
         ":terminal",
     ],
+    alwayslink = True,
 )
 
 weir_cc_test(

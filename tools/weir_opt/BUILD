@@ -14,4 +14,5 @@ weir_cc_library(
         "//compiler/transforms:registration",
         "//compiler/transforms/variables:registration",
     ],
+    alwayslink = True,
 )

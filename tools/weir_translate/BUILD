@@ -23,6 +23,7 @@ weir_cc_library(
         "//compiler/dialect:registration",
         "//compiler/formats/files:output_file",
     ],
+    alwayslink = True,
 )
 
 [

@@ -1,0 +1,5 @@
+"""`python -m weir` is the `weir` command."""
+
+from ._programs import become
+
+become("weir")
