@@ -86,7 +86,21 @@ weir_cc_library(
 
 weir_cc_test(
     name = "session_test",
-    srcs = glob(["*_test.cc"]) + [
+    srcs = glob(
+        ["*_test.cc"],
+        exclude = ["allocation_test.cc"],
+    ) + [
+        "session_testing.cc",
+        "session_testing.h",
+    ],
+    deps = [":session"],
+)
+
+# Apart from the others, since it replaces operator new.
+weir_cc_test(
+    name = "allocation_test",
+    srcs = [
+        "allocation_test.cc",
         "session_testing.cc",
         "session_testing.h",
     ],

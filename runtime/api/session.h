@@ -64,7 +64,9 @@ class Session {
   Result<NamedTensors> Run(const NamedTensors& inputs, const RunOptions& options = {});
 
   // The same without names: `inputs` and `outputs` have the order and the
-  // lengths of inputs() and outputs().
+  // lengths of inputs() and outputs(). An output left from the last call is written in
+  // place unless something shares it, so that compiled code runs without allocating.
+  // After an error the outputs are unspecified.
   Status Run(std::span<const Tensor> inputs, std::span<Tensor> outputs,
              const RunOptions& options = {});
 

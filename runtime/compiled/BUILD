@@ -14,7 +14,10 @@ weir_cc_library(
 weir_cc_library(
     name = "packing",
     hot = True,
-    deps = ["//runtime/core:tensor"],
+    deps = [
+        "//runtime/core:float16",
+        "//runtime/core:tensor",
+    ],
 )
 
 weir_cc_library(
@@ -39,6 +42,7 @@ weir_cc_library(
         ":program",
         ":workspace",
         "//runtime/core:float_mode",
+        "//runtime/core:idle_pool",
         "//runtime/core:run_context",
         "//runtime/core:thread_pool",
     ],

@@ -149,36 +149,17 @@ Executable::Executable(CompiledProgram program, std::vector<KernelFunction> kern
                        std::shared_ptr<void> code)
     : program_(std::move(program)), kernels_(std::move(kernels)), code_(std::move(code)) {}
 
-Executable::~Executable() {
-  for (std::atomic<Workspace*>& workspace : idle_workspaces_) delete workspace.load();
-}
+Executable::~Executable() = default;
 
 Status Executable::Run(std::span<const Tensor> arguments, std::vector<Tensor>& results,
                        const RunContext& context) const {
   return Capture([&] {
-    std::unique_ptr<Workspace> workspace = BorrowWorkspace();
+    std::unique_ptr<Workspace> workspace = idle_workspaces_.Borrow(program_);
     workspace->Bind(arguments, results, context.pool ? context.pool->size() : 1);
     const ScopedFlushDenormals mode(context.flush_denormals);
     Execution(program_, kernels_, *workspace, context).Run();
-    ReturnWorkspace(std::move(workspace));
+    idle_workspaces_.Return(std::move(workspace));
   });
-}
-
-std::unique_ptr<Workspace> Executable::BorrowWorkspace() const {
-  for (std::atomic<Workspace*>& slot : idle_workspaces_) {
-    if (slot.load(std::memory_order_relaxed) == nullptr) continue;
-    if (Workspace* idle = slot.exchange(nullptr)) return std::unique_ptr<Workspace>(idle);
-  }
-  return std::make_unique<Workspace>(program_);
-}
-
-void Executable::ReturnWorkspace(std::unique_ptr<Workspace> workspace) const {
-  Workspace* returned = workspace.release();
-  for (std::atomic<Workspace*>& slot : idle_workspaces_) {
-    Workspace* none = nullptr;
-    if (slot.compare_exchange_strong(none, returned)) return;
-  }
-  delete returned;
 }
 
 }  // namespace weir

@@ -3,13 +3,12 @@
 #ifndef WEIR_RUNTIME_COMPILED_EXECUTABLE_H_
 #define WEIR_RUNTIME_COMPILED_EXECUTABLE_H_
 
-#include <array>
-#include <atomic>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "runtime/compiled/program.h"
+#include "runtime/core/idle_pool.h"
 #include "runtime/core/run_context.h"
 
 namespace weir {
@@ -34,13 +33,10 @@ class Executable {
              const RunContext& context) const;
 
  private:
-  std::unique_ptr<Workspace> BorrowWorkspace() const;
-  void ReturnWorkspace(std::unique_ptr<Workspace> workspace) const;
-
   CompiledProgram program_;
   std::vector<KernelFunction> kernels_;
   std::shared_ptr<void> code_;
-  mutable std::array<std::atomic<Workspace*>, 64> idle_workspaces_{};
+  mutable IdlePool<Workspace> idle_workspaces_;
 };
 
 }  // namespace weir

@@ -2,6 +2,8 @@ load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//visibility:public"])
 
+weir_cc_library(name = "idle_pool")
+
 weir_cc_library(name = "text")
 
 weir_cc_library(

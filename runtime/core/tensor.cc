@@ -187,7 +187,12 @@ void Tensor::CopyElements(int64_t to, const Tensor& source, int64_t from, int64_
   if (const int64_t size = SizeOf(dtype_)) {
     std::memmove(mutable_data() + to * size, source.data() + from * size, count * size);
   } else if (dtype_ == DType::kString) {
-    std::copy_n(&source.values<std::string>()[from], count, &mutable_values<std::string>()[to]);
+    const std::string* texts = &source.values<std::string>()[from];
+    std::string* targets = &mutable_values<std::string>()[to];
+    // Padded batches are mostly empty strings, and assigning one is a call.
+    for (int64_t i = 0; i < count; ++i) {
+      if (!texts[i].empty() || !targets[i].empty()) targets[i] = texts[i];
+    }
   } else {
     std::copy_n(&source.values<ObjectRef>()[from], count, &mutable_values<ObjectRef>()[to]);
   }

@@ -25,6 +25,7 @@ weir_cc_library(
     hot = True,
     deps = [
         ":program",
+        "//runtime/core:idle_pool",
         "//runtime/core:quantized_storage",
         "//runtime/core:run_context",
         "//runtime/core:thread_pool",

@@ -5,6 +5,7 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <span>
 #include <string>
 #include <utility>
@@ -51,8 +52,23 @@ size_t ChooseBranch(const Instruction& instruction, const Tensor& selector) {
   return std::min(index, instruction.callees.size() - 1);
 }
 
+// Unlike a move, these two keep the memory of both shapes for the next run.
 void Release(std::span<Tensor> tensors) {
-  for (Tensor& tensor : tensors) tensor = Tensor();
+  const Tensor none;
+  std::ranges::fill(tensors, none);
+}
+
+void Transfer(Tensor& from, Tensor& to) {
+  std::swap(from, to);
+  Release({&from, 1});
+}
+
+// Host kernels allocate their results, and glibc returns large blocks to the system, to fault
+// them in again on the next run. Freeing a larger block raises its threshold for that.
+void KeepFreedBlocks() {
+  constexpr size_t kLargestKeptBlock = size_t{16} << 20;
+  void* volatile block = std::malloc(kLargestKeptBlock);
+  std::free(block);
 }
 
 }  // namespace
@@ -67,11 +83,24 @@ class Executor::Frame {
         plan_(executor.plans_[function]),
         depth_(depth),
         context_(context),
-        slots_(function_.register_count + plan_.max_operands) {
+        idle_slots_(executor.idle_slots_[function]),
+        storage_(idle_slots_.Borrow(function_.register_count + plan_.max_operands)),
+        slots_(*storage_) {
     if (depth > kMaxCallDepth) {
       FailWith(StatusCode::kResourceExhausted, "function '", function_.name,
                "' is called more than ", kMaxCallDepth, " calls deep");
     }
+  }
+
+  ~Frame() {
+    Release(slots_);
+    idle_slots_.Return(std::move(storage_));
+  }
+
+  // Gives the clusters that compute `results` their old values, which they may overwrite.
+  void Recycle(std::span<Tensor> results) {
+    for (const auto& [result, slot] : plan_.cluster_results)
+      Transfer(results[result], slots_[slot]);
   }
 
   void CopyArguments(std::span<const Tensor> arguments) {
@@ -79,7 +108,7 @@ class Executor::Frame {
   }
 
   void MoveArguments(std::span<Tensor> arguments) {
-    for (const int32_t index : plan_.used_arguments) slots_[index] = std::move(arguments[index]);
+    for (const int32_t index : plan_.used_arguments) Transfer(arguments[index], slots_[index]);
     Release(arguments);
   }
 
@@ -102,7 +131,7 @@ class Executor::Frame {
     for (size_t position = 0; position < operands.size(); ++position) {
       const auto [source, index] = operands[position];
       if (source == Operand::Source::kLastUse) {
-        tensors[position] = std::move(slots_[index]);
+        Transfer(slots_[index], tensors[position]);
       } else {
         const bool is_constant = source == Operand::Source::kConstant;
         tensors[position] = is_constant ? program_.constants[index] : slots_[index];
@@ -122,7 +151,7 @@ class Executor::Frame {
     }
     for (const Instruction& instruction : wave) {
       const std::span<Tensor> operands =
-          std::span(slots_).subspan(function_.register_count, instruction.operands.size());
+          slots_.subspan(function_.register_count, instruction.operands.size());
       Gather(instruction.operands, operands);
       Execute(instruction, operands);
     }
@@ -157,7 +186,7 @@ class Executor::Frame {
   // Consumes `operands`.
   void Execute(const Instruction& instruction, std::span<Tensor> operands) {
     const std::span<Tensor> results =
-        std::span(slots_).subspan(instruction.first_result, instruction.result_count);
+        slots_.subspan(instruction.first_result, instruction.result_count);
     switch (instruction.opcode) {
       case Opcode::kKernel:
         RunKernel(instruction.target, operands, results);
@@ -181,7 +210,7 @@ class Executor::Frame {
         break;
     }
     Release(operands);
-    for (const int32_t unused : instruction.unused_results) slots_[unused] = Tensor();
+    for (const int32_t unused : instruction.unused_results) Release(slots_.subspan(unused, 1));
   }
 
   // Runs `body`, and blames `node` for any error.
@@ -241,8 +270,10 @@ class Executor::Frame {
   const FunctionPlan& plan_;
   int depth_;
   const RunContext& context_;
+  IdlePool<std::vector<Tensor>>& idle_slots_;
+  std::unique_ptr<std::vector<Tensor>> storage_;
   // The registers, then room for one instruction's operands.
-  std::vector<Tensor> slots_;
+  std::span<Tensor> slots_;
 };
 
 Executor::Executor(const Program& program, const KernelFinder& find_kernel,
@@ -251,7 +282,9 @@ Executor::Executor(const Program& program, const KernelFinder& find_kernel,
       environment_(std::move(environment)),
       clusters_(clusters),
       kernels_(program.nodes.size()),
-      timers_(program.nodes.size()) {
+      timers_(program.nodes.size()),
+      idle_slots_(program.functions.size()) {
+  if (!program.nodes.empty()) KeepFreedBlocks();
   for (const Function& function : program.functions) {
     FunctionPlan& plan = plans_.emplace_back();
     const auto note_arguments = [&](const std::vector<Operand>& operands) {
@@ -261,7 +294,10 @@ Executor::Executor(const Program& program, const KernelFinder& find_kernel,
         }
       }
     };
+    std::vector<bool> from_cluster(function.register_count);
     for (const Instruction& instruction : function.instructions) {
+      std::fill_n(from_cluster.begin() + instruction.first_result, instruction.result_count,
+                  instruction.opcode == Opcode::kCluster);
       plan.max_operands = std::max(plan.max_operands, instruction.operands.size());
       note_arguments(instruction.operands);
       if (instruction.opcode == Opcode::kKernel) {
@@ -269,6 +305,11 @@ Executor::Executor(const Program& program, const KernelFinder& find_kernel,
       }
     }
     note_arguments(function.results);
+    for (size_t result = 0; result < function.results.size(); ++result) {
+      const auto [source, index] = function.results[result];
+      if (source == Operand::Source::kLastUse && from_cluster[index])
+        plan.cluster_results.emplace_back(result, index);
+    }
   }
 }
 
@@ -281,6 +322,7 @@ void Executor::Run(int function, std::span<const Tensor> arguments, std::span<Te
 
   Frame frame(*this, function, 0, context);
   frame.CopyArguments(arguments);
+  frame.Recycle(results);
   frame.Run(results);
 }
 

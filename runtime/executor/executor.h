@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/core/idle_pool.h"
 #include "runtime/core/run_context.h"
 #include "runtime/core/tensor.h"
 #include "runtime/executor/program.h"
@@ -54,6 +55,8 @@ class Executor {
     size_t max_operands = 0;
     // The arguments that it reads at all.
     std::vector<int32_t> used_arguments;
+    // The results that a cluster computes, each with its register.
+    std::vector<std::pair<size_t, int32_t>> cluster_results;
   };
 
   const Program& program_;
@@ -63,6 +66,8 @@ class Executor {
   // These two have an entry for each node; a wave uses its first node's timer.
   std::vector<Kernel> kernels_;
   mutable std::vector<WaveTimer> timers_;
+  // For each function, the registers of calls that have ended.
+  mutable std::vector<IdlePool<std::vector<Tensor>>> idle_slots_;
 };
 
 }  // namespace weir::executor

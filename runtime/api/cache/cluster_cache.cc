@@ -212,7 +212,7 @@ void ClusterCache::Execute(Plan& plan, const Call& call, std::span<Tensor> resul
 
   // Kept only for its capacity: a cluster's run never starts another on the same thread.
   thread_local std::vector<Tensor> values;
-  values.clear();
+  values.assign(std::make_move_iterator(results.begin()), std::make_move_iterator(results.end()));
   ThrowIfError(plan.compilation->executable->Run(
       plan.carriers.empty() ? call.arguments : with_carriers, values, call.context));
   std::ranges::move(values, results.begin());
