@@ -26,6 +26,7 @@ weir_cc_library(
         "//compiler/codegen/passes:keep_borders",
         "//compiler/codegen/passes:pack_weights",
         "//compiler/codegen/passes:remove_dead_steps",
+        "//compiler/codegen/passes:simplify_conversions",
         "//compiler/codegen/schedule",
         "//compiler/codegen/target",
         "//compiler/codegen/weights:packer",
@@ -54,6 +55,11 @@ weir_cc_library(
 
 weir_cc_test(
     name = "compile_test",
+    srcs = [
+        "compile_fixture.h",
+        "compile_test.cc",
+        "narrow_products_test.cc",
+    ],
     pch = "mlir",
     deps = [
         ":compile",

@@ -99,10 +99,15 @@ void DumpCode(const Assembly& assembly, const CompileOptions& options) {
 
 std::shared_ptr<SharedParts> MakeSharedParts() { return std::make_shared<SharedParts>(); }
 
+void AdoptWeights(SharedParts& shared, const CompiledProgram& program) {
+  for (const Tensor& constant : program.constants) shared.weights().Adopt(constant);
+}
+
 Result<CompiledProgram> Compile(mlir::func::FuncOp function, const CompileOptions& options) {
   return Capture([&] {
     ThrowIfError(expand::ExpandForCodegen(function));
-    Graph graph = Import(function, options.target, {options.fold_constants, options.winograd});
+    Graph graph = Import(function, options.target,
+                         {options.fold_constants, options.winograd, options.bfloat16_products});
 
     const std::shared_ptr<SharedParts> shared = options.shared ? options.shared : MakeSharedParts();
     WeightPacker packer(graph, shared->weights());

@@ -22,6 +22,9 @@ namespace weir::codegen {
 class SharedParts;
 std::shared_ptr<SharedParts> MakeSharedParts();
 
+// Offers the packed weights of a program that was compiled elsewhere, and keeps them alive.
+void AdoptWeights(SharedParts& shared, const CompiledProgram& program);
+
 struct CompileOptions {
   Target target;
   // The threads that will run the program. As many compile it.
@@ -39,6 +42,9 @@ struct CompileOptions {
   std::function<void(const Packing&, const Tensor& constant)> defer_packing;
   // Receives the text of each stage, under a file name such as "kernels.txt".
   std::function<void(std::string_view name, std::string_view text)> dump;
+  // Whether float32 products with constant weights may round their operands to
+  // bfloat16, on a target that multiplies those faster. The sums stay float32.
+  bool bfloat16_products = false;
 };
 
 // Compiles a function of StableHLO ops, which it first rewrites in place with

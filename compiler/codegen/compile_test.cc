@@ -7,122 +7,22 @@
 #include <gtest/gtest.h>
 
 #include <fstream>
-#include <random>
 
-#include "compiler/builder/emitter.h"
-#include "compiler/builder/hlo.h"
-#include "compiler/builder/symbols.h"
-#include "compiler/reference/interpreter.h"
-#include "runtime/core/thread_pool.h"
+#include "compiler/codegen/compile_fixture.h"
 
 namespace weir::codegen {
 namespace {
 
-using hlo::Array;
 using hlo::Ints;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
-
-constexpr DType kFloat = DType::kFloat32;
-
-Array Convolve(Array x, Array weights, int64_t padding, int64_t stride = 1, int64_t groups = 1) {
-  return Convolution(x, weights,
-                     {.axes = hlo::ConvolutionAxes::ChannelsLast(2),
-                      .strides = {stride, stride},
-                      .padding_low = {padding, padding},
-                      .padding_high = {padding, padding},
-                      .feature_groups = groups});
-}
 
 Array Softmax(Array x) {
   const Ints last = {x.rank() - 1};
   const Array powers = Exp(x - KeepDims(ReduceMax(x, last), last));
   return powers / KeepDims(ReduceSum(powers, last), last);
 }
-
-// The parameter is the width of a vector, in bytes. LLVM splits those that the host lacks.
-class CompileTest : public ::testing::TestWithParam<int> {
- protected:
-  CompileTest() {
-    options_.target = FindTarget("").value();
-    options_.target.vector_bytes = GetParam();
-    options_.target.vector_registers = GetParam() == 64 ? 32 : 16;
-    options_.target.l1_bytes = 32 << 10;
-    options_.target.l2_bytes = 512 << 10;
-    options_.threads = 2;
-  }
-
-  Tensor Random(const Dims& shape, DType dtype = kFloat) {
-    std::vector<double> values(ElementCount(shape));
-    for (double& value : values) value = std::uniform_real_distribution(-1.0, 1.0)(random_);
-    return Tensor::FromDoubles(dtype, shape, values);
-  }
-
-  Array Input(const hlo::Shape& shape, DType dtype = kFloat) {
-    return emitter_.AddArgument({dtype, shape});
-  }
-  Array Weights(const Dims& shape, DType dtype = kFloat) {
-    return emitter_.Constant(Random(shape, dtype));
-  }
-
-  void Finish(const hlo::Arrays& results) {
-    module_ = emitter_.Finish(results);
-    emitter_.main()->setAttr("weir.hints",
-                             mlir::DenseI64ArrayAttr::get(&context_, symbols_.hints()));
-    executable_ = Load(CompileCopy()).value();
-  }
-
-  CompiledProgram CompileCopy() {
-    const mlir::OwningOpRef<mlir::ModuleOp> copy = module_->clone();
-    return Compile(*copy.get().getOps<mlir::func::FuncOp>().begin(), options_).value();
-  }
-
-  // Runs twice, since the second run finds what the first left in the arena.
-  void ExpectRightAnswers(const Dims& symbols = {}) {
-    std::vector<Tensor> results;
-    for (int run = 0; run < 2; ++run) {
-      std::vector<Tensor> arguments;
-      for (const CompiledProgram::TensorType& type : executable_->program().arguments) {
-        arguments.push_back(Random(Evaluate(type.shape, symbols), type.dtype));
-      }
-      ThrowIfError(executable_->Run(arguments, results, {.pool = &pool_}));
-      const std::vector<Tensor> expected = reference::Run(emitter_.main(), arguments).value();
-      for (size_t i = 0; i < expected.size(); ++i) ExpectClose(results[i], expected[i]);
-    }
-  }
-
-  static void ExpectClose(const Tensor& actual, const Tensor& expected) {
-    ASSERT_EQ(actual.shape(), expected.shape());
-    const std::vector<double> ours = actual.ToDoubles();
-    const std::vector<double> theirs = expected.ToDoubles();
-    double largest = 0;
-    for (double value : theirs) largest = std::max(largest, std::abs(value));
-    for (size_t i = 0; i < ours.size(); ++i) ASSERT_NEAR(ours[i], theirs[i], 2e-5 * largest) << i;
-  }
-
-  // What each instruction does, without the sizes: "contract+reduce".
-  std::vector<std::string> Plan() const {
-    std::vector<std::string> plan;
-    for (const CompiledProgram::Instruction& instruction : executable_->program().instructions) {
-      std::string kinds;
-      for (llvm::StringRef call : llvm::split(instruction.label, " + ")) {
-        kinds += (kinds.empty() ? "" : "+") + call.split(' ').first.str();
-      }
-      plan.push_back(kinds);
-    }
-    return plan;
-  }
-
-  mlir::MLIRContext context_{mlir::MLIRContext::Threading::DISABLED};
-  hlo::ExampleSymbols symbols_;
-  hlo::Emitter emitter_{&context_, symbols_};
-  mlir::OwningOpRef<mlir::ModuleOp> module_;
-  CompileOptions options_;
-  std::unique_ptr<Executable> executable_;
-  ThreadPool pool_{3};
-  std::mt19937 random_{1};
-};
 
 TEST_P(CompileTest, MatrixProductsOfAwkwardSizes) {
   hlo::Arrays results;
@@ -275,6 +175,16 @@ TEST_P(CompileTest, CompilationsShareTheirPackedWeights) {
   EXPECT_EQ(CompileCopy().constants.at(0).data(), executable_->program().constants.at(0).data());
 }
 
+TEST_P(CompileTest, CompilationsShareTheWeightsOfAStoredProgram) {
+  const Array x = Input({4, 64});
+  Finish({MatMul(x, Weights({64, 64})), MatMul(x, Weights({64, 64}))});
+  options_.shared = MakeSharedParts();
+  AdoptWeights(*options_.shared, executable_->program());
+  const CompiledProgram second = CompileCopy();
+  for (int i = 0; i < 2; ++i)
+    EXPECT_EQ(second.constants.at(i).data(), executable_->program().constants.at(i).data());
+}
+
 TEST_P(CompileTest, KernelsDoNotEachCostAMapping) {
   constexpr int kKernels = 60;
   const Array x = Input({8});
@@ -303,23 +213,15 @@ TEST_P(CompileTest, AStoredProgramRuns) {
 
 INSTANTIATE_TEST_SUITE_P(VectorBytes, CompileTest, ::testing::Values(16, 32, 64));
 
-// Compiles for CPUs that the host need not be.
 TEST(Instructions, MatrixProductsUseEachCpusWidestFmaAndKeepTheirSumsInRegisters) {
   for (auto [cpu, prefix] : {std::pair{"haswell", "ymm"}, {"skylake-avx512", "zmm"}}) {
-    mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
-    hlo::ExampleSymbols symbols;
-    hlo::Emitter emitter(&context, symbols);
-    const Array lhs = emitter.AddArgument({kFloat, {96, 256}});
-    const auto module = emitter.Finish({MatMul(lhs, emitter.AddArgument({kFloat, {256, 256}}))});
-
-    std::string assembly;
-    CompileOptions options{.target = FindTarget(cpu).value()};
-    options.dump = [&](std::string_view name, std::string_view text) {
-      if (name == "kernels.s") assembly = text;
-    };
-    ASSERT_TRUE(Compile(emitter.main(), options).ok());
+    const std::string assembly =
+        AssemblyOf({.target = FindTarget(cpu).value()}, [](hlo::Emitter& emitter) {
+          const Array lhs = emitter.AddArgument({kFloat, {96, 256}});
+          return MatMul(lhs, emitter.AddArgument({kFloat, {256, 256}}));
+        });
     EXPECT_THAT(assembly, ::testing::ContainsRegex(StrCat("vfmadd[0-9]+ps\\s+%", prefix)));
-    EXPECT_THAT(assembly, Not(::testing::ContainsRegex("mm[0-9]+, -?[0-9]*\\(%rsp\\)")));
+    EXPECT_THAT(assembly, Not(::testing::ContainsRegex(kSpill)));
   }
 }
 

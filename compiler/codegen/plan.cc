@@ -9,6 +9,7 @@
 #include "compiler/codegen/passes/keep_borders.h"
 #include "compiler/codegen/passes/pack_weights.h"
 #include "compiler/codegen/passes/remove_dead_steps.h"
+#include "compiler/codegen/passes/simplify_conversions.h"
 #include "compiler/codegen/schedule/schedule.h"
 
 namespace weir::codegen {
@@ -22,6 +23,8 @@ void Plan(Graph& graph, const Target& target, int threads, WeightPacker& packer)
 
   // Scales go into the weights as those are packed.
   FoldScales(graph);
+  // Folding scales after this would change how quantised sums are rounded.
+  SimplifyConversions(graph);
   ExpandWinograd(graph, target, packer);
   PackWeights(graph, target, packer);
 

@@ -18,6 +18,7 @@ BackEnd::BackEnd(const BackEndOptions& options)
   options_->threads = options.threads;
   options_->fold_constants = options.fold;
   options_->winograd = options.winograd;
+  options_->bfloat16_products = options.bfloat16_products;
   options_->shared = codegen::MakeSharedParts();
 }
 
@@ -27,7 +28,7 @@ std::string BackEnd::Fingerprint() const {
   const codegen::Target& target = options_->target;
   return StrCat(target.triple, ' ', target.cpu, ' ', target.features, ' ', target.l1_bytes, ' ',
                 target.l2_bytes, ' ', options_->threads, ' ', options_->fold_constants, ' ',
-                options_->winograd);
+                options_->winograd, ' ', options_->bfloat16_products);
 }
 
 Result<std::unique_ptr<Executable>> BackEnd::Compile(std::unique_ptr<LoweredCluster> cluster,
@@ -44,6 +45,10 @@ Result<std::unique_ptr<Executable>> BackEnd::Compile(std::unique_ptr<LoweredClus
       codegen::Compile(llvm::cast<mlir::func::FuncOp>(cluster->function()), options);
   if (!program.ok()) return program.status();
   return Load(std::move(program).value());
+}
+
+void BackEnd::Adopt(const CompiledProgram& program) const {
+  codegen::AdoptWeights(*options_->shared, program);
 }
 
 Result<std::unique_ptr<Executable>> BackEnd::Load(CompiledProgram program) {

@@ -26,6 +26,7 @@ struct BackEndOptions {
   bool fold = true;
   bool winograd = true;
   IrDump dump;
+  bool bfloat16_products = false;
 };
 
 // Its compilations share their packed weights and their kernels. Safe for concurrent use.
@@ -41,6 +42,9 @@ class BackEnd {
   // Gives up once `cancelled`, which may be null, is set.
   Result<std::unique_ptr<Executable>> Compile(std::unique_ptr<LoweredCluster> cluster,
                                               const std::atomic<bool>* cancelled) const;
+
+  // Lets later compilations share the packed weights of a program that was stored.
+  void Adopt(const CompiledProgram& program) const;
 
   static Result<std::unique_ptr<Executable>> Load(CompiledProgram program);
 

@@ -24,6 +24,13 @@ enum class Engine : uint8_t {
   kReference,
 };
 
+// How exactly float32 products with constant weights are computed.
+enum class Precision : uint8_t {
+  kFloat32,
+  // Their operands may be rounded to bfloat16, if the CPU multiplies those faster.
+  kBFloat16,
+};
+
 struct SessionOptions {
   // Zero means the cores that the process may use.
   int threads = 0;
@@ -49,6 +56,7 @@ struct SessionOptions {
   // The ops that the model may use, from BuiltinOpsWith in custom_ops.h; null means the built-in
   // ones. No key can tell one lowering from another, so with a table the disk cache is not used.
   std::shared_ptr<const ops::OpTable> ops;
+  Precision precision = Precision::kFloat32;
 };
 
 // Counts since the session was opened.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/core/float16.h"
+
 namespace weir {
 namespace {
 
@@ -21,25 +23,29 @@ void ReadRow(const Packing& packing, int64_t matrix, int64_t row, T* values) {
   }
 }
 
-template <typename T>
+template <typename Packed, typename T>
 void WriteRow(const Packing& packing, int64_t matrix, int64_t row, const T* values,
               std::byte* packed) {
-  T* target =
-      reinterpret_cast<T*>(packed) + matrix * packing.matrix_size() + row * packing.panel_width;
+  constexpr int64_t kRowsPerLane = std::max<int64_t>(1, 4 / sizeof(Packed));
+  const int64_t in_lane = row % kRowsPerLane;
+  Packed* target = reinterpret_cast<Packed*>(packed) + matrix * packing.matrix_size() +
+                   (row - in_lane) * packing.panel_width + in_lane;
   for (int64_t first = 0; first < packing.columns; first += packing.panel_width) {
-    std::copy_n(values + first, std::min<int64_t>(packing.panel_width, packing.columns - first),
-                target);
+    const int64_t count = std::min<int64_t>(packing.panel_width, packing.columns - first);
+    for (int64_t i = 0; i < count; ++i)
+      target[i * kRowsPerLane] = static_cast<Packed>(values[first + i]);
     target += packing.panel_size();
   }
 }
 
-template <typename T>
+template <typename T, typename Packed = T>
 void PackPlainRows(const Packing& packing, int64_t begin, int64_t end, std::byte* packed) {
   std::vector<T> values(packing.columns);
   for (int64_t matrix = 0; matrix < std::ssize(packing.matrices); ++matrix) {
     for (int64_t row = begin; row < end; ++row) {
+      if (packing.rows[row] == Packing::kZeroRow) continue;
       ReadRow(packing, matrix, row, values.data());
-      WriteRow(packing, matrix, row, values.data(), packed);
+      WriteRow<Packed>(packing, matrix, row, values.data(), packed);
     }
   }
 }
@@ -69,7 +75,7 @@ void PackTransformedRows(const Packing& packing, int64_t begin, int64_t end, std
       Combine(y_factors, taps.data(), half_done);
       for (const std::vector<double>& x_factors : horizontal) {
         Combine(x_factors, half_done.data(), done);
-        WriteRow(packing, point++, row, done.data(), packed);
+        WriteRow<float>(packing, point++, row, done.data(), packed);
       }
     }
   }
@@ -89,10 +95,11 @@ int64_t Packing::size() const {
 }
 
 std::string IdentityOf(const Packing& packing) {
-  std::string identity = StrCat(
-      reinterpret_cast<uintptr_t>(packing.source.data()), ' ', packing.source.dtype(), ' ',
-      packing.offset, ' ', packing.columns, ' ', packing.column_stride, ' ', packing.panel_width,
-      ' ', packing.transforms[0].size(), ' ', packing.transforms[1].size(), ' ');
+  std::string identity =
+      StrCat(reinterpret_cast<uintptr_t>(packing.source.data()), ' ', packing.source.dtype(), ' ',
+             packing.dtype, ' ', packing.offset, ' ', packing.columns, ' ', packing.column_stride,
+             ' ', packing.panel_width, ' ', packing.transforms[0].size(), ' ',
+             packing.transforms[1].size(), ' ');
   AppendBytes<int64_t>(identity, packing.matrices);
   AppendBytes<int64_t>(identity, packing.rows);
   if (packing.column_scales.valid()) AppendBytes(identity, packing.column_scales.values<float>());
@@ -100,13 +107,27 @@ std::string IdentityOf(const Packing& packing) {
 }
 
 void PackRows(const Packing& packing, int64_t begin, int64_t end, std::byte* packed) {
-  if (!packing.transforms[0].empty()) {
-    PackTransformedRows(packing, begin, end, packed);
-  } else if (packing.source.dtype() == DType::kFloat32) {
-    PackPlainRows<float>(packing, begin, end, packed);
-  } else {
-    PackPlainRows<double>(packing, begin, end, packed);
+  if (!packing.transforms[0].empty()) return PackTransformedRows(packing, begin, end, packed);
+
+  struct Conversion {
+    DType from;
+    DType to;
+    decltype(&PackRows) pack;
+  };
+  static constexpr Conversion kConversions[] = {
+      {DType::kFloat32, DType::kFloat32, PackPlainRows<float>},
+      {DType::kFloat32, DType::kBFloat16, PackPlainRows<float, BFloat16>},
+      {DType::kFloat64, DType::kFloat64, PackPlainRows<double>},
+      {DType::kInt8, DType::kInt8, PackPlainRows<int8_t>},
+      {DType::kInt8, DType::kInt16, PackPlainRows<int8_t, int16_t>},
+      {DType::kUInt8, DType::kInt16, PackPlainRows<uint8_t, int16_t>},
+      {DType::kInt16, DType::kInt16, PackPlainRows<int16_t>},
+  };
+  for (const auto& [from, to, pack] : kConversions) {
+    if (from == packing.source.dtype() && to == packing.dtype)
+      return pack(packing, begin, end, packed);
   }
+  FailWith(StatusCode::kInternal, "cannot pack ", packing.source.dtype(), " as ", packing.dtype);
 }
 
 }  // namespace weir

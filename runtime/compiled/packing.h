@@ -14,13 +14,18 @@ namespace weir {
 
 // Describes a batch of matrices within `source`. Packed, they are laid out as
 // [matrix][panel][row][column of the panel], with zeros to fill the last panel.
+// Elements narrower than a lane lie beside those of the next rows that share it.
 struct Packing {
+  // Stands in `rows` for a row of zeros.
+  static constexpr int64_t kZeroRow = INT64_MIN;
   int64_t panel_size() const { return std::ssize(rows) * panel_width; }
   int64_t matrix_size() const { return (columns + panel_width - 1) / panel_width * panel_size(); }
   // Elements in all.
   int64_t size() const;
 
   Tensor source;
+  // Of the packed elements.
+  DType dtype = DType::kFloat32;
   // An element is at offset + matrices[m] + rows[r] + c * column_stride.
   int64_t offset = 0;
   std::vector<int64_t> matrices;
@@ -39,8 +44,9 @@ struct Packing {
 // Calls `visit` with all the fields of a Packing, const or not. A library stores them so.
 template <typename MaybeConstPacking, typename Visit>
 void VisitPackingFields(MaybeConstPacking& packing, Visit visit) {
-  auto& [source, offset, matrices, rows, columns, stride, width, scales, transforms] = packing;
-  visit(source, offset, matrices, rows, columns, stride, width, scales, transforms);
+  auto& [source, dtype, offset, matrices, rows, columns, stride, width, scales, transforms] =
+      packing;
+  visit(source, dtype, offset, matrices, rows, columns, stride, width, scales, transforms);
 }
 
 // Equal for packings that give the same bytes, for as long as their source lives.

@@ -21,6 +21,8 @@ constexpr Flag kNoCache = {"--no-cache", "", "neither read nor write that cache"
 constexpr Flag kNoFold = {"--no-fold", "", "fold only the constants that must be"};
 constexpr Flag kNoWinograd = {"--no-winograd", "",
                               "convolve directly, for the least rounding error"};
+constexpr Flag kPrecision = {"--precision", "NAME",
+                             "float32 (the default), or bf16 products where the CPU has them"};
 constexpr Flag kGenericShapes = {"--generic-shapes", "",
                                  "compile at once for every size of the open dimensions"};
 constexpr Flag kDumpIr = {"--dump-ir", "DIR", "write the IR after each stage into this folder"};
@@ -44,8 +46,8 @@ Selection SelectionOf(const Arguments& arguments) {
 }
 
 FlagGroup EngineFlags() {
-  static constexpr Flag kFlags[] = {kEngine, kThreads,    kCpu,           kCacheDir, kNoCache,
-                                    kNoFold, kNoWinograd, kGenericShapes, kDumpIr};
+  static constexpr Flag kFlags[] = {kEngine, kThreads,    kCpu,       kCacheDir,      kNoCache,
+                                    kNoFold, kNoWinograd, kPrecision, kGenericShapes, kDumpIr};
   return {"How it is compiled", kFlags};
 }
 
@@ -53,12 +55,16 @@ SessionOptions SessionOptionsOf(const Arguments& arguments) {
   constexpr Engine kEngines[] = {Engine::kAuto, Engine::kCompiled, Engine::kReference};
   const std::string engine_names[] = {"auto", "compiled", "reference"};
 
+  constexpr Precision kPrecisions[] = {Precision::kFloat32, Precision::kBFloat16};
+  const std::string precision_names[] = {"float32", "bf16"};
+
   SessionOptions options;
   options.engine = kEngines[arguments.Choice(kEngine, engine_names).value_or(0)];
   options.threads = arguments.Count(kThreads, kMostThreads).value_or(0);
   options.cpu = arguments.Text(kCpu);
   options.fold = !arguments.Has(kNoFold);
   options.winograd = !arguments.Has(kNoWinograd);
+  options.precision = kPrecisions[arguments.Choice(kPrecision, precision_names).value_or(0)];
   options.generic_shapes = arguments.Has(kGenericShapes);
   options.dump_ir_dir = arguments.Text(kDumpIr);
   if (!arguments.Has(kNoCache)) {

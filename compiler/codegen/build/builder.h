@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/codegen/build/mirrors.h"
 #include "compiler/codegen/graph/graph.h"
 #include "compiler/codegen/target/target.h"
 
@@ -16,13 +17,19 @@ namespace weir::codegen {
 
 class Builder {
  public:
-  // `inexact_windows` allows the convolutions that spread an infinity as NaNs.
-  Builder(Graph& graph, const Target& target, bool inexact_windows)
-      : graph_(graph), target_(target), inexact_windows_(inexact_windows) {}
+  // `inexact_windows` allows the convolutions that spread an infinity as NaNs, and
+  // `bfloat16_products` rounding the operands of float32 contractions.
+  Builder(Graph& graph, const Target& target, bool inexact_windows, bool bfloat16_products = false)
+      : graph_(graph),
+        target_(target),
+        inexact_windows_(inexact_windows),
+        bfloat16_products_(bfloat16_products),
+        mirrors_(graph) {}
 
   Graph& graph() { return graph_; }
   const Target& target() const { return target_; }
   bool inexact_windows() const { return inexact_windows_; }
+  bool bfloat16_products() const { return bfloat16_products_; }
   bool IsConstant(const View& view) const { return IsStaticConstant(graph_, view); }
 
   // Kernels added from now on belong to this node of the user's graph.
@@ -41,6 +48,10 @@ class Builder {
   // result keeps their layout, and stays a broadcast where they all are one.
   View Map(const Body& body, std::span<const View> operands);
   View Convert(const View& view, DType dtype);
+  // As Convert of each element plus `bias`, for a view in memory whose elements may overlap.
+  View Mirror(const View& view, DType dtype, int bias = 0) {
+    return mirrors_.Of(view, dtype, bias);
+  }
   void Check(const View& condition, std::string message);
 
   // `target` is a view of a temporary or a result.
@@ -77,6 +88,8 @@ class Builder {
   Graph& graph_;
   const Target& target_;
   bool inexact_windows_;
+  bool bfloat16_products_;
+  Mirrors mirrors_;
   std::string node_;
   // Copying a concatenation copies its parts, so that their producers can write in place.
   std::map<BufferId, Concatenation> concatenations_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "compiler/codegen/build/narrow_products.h"
+#include "compiler/codegen/build/product_operands.h"
 #include "compiler/codegen/schedule/contraction_tiles.h"
 #include "compiler/codegen/schedule/winograd_choice.h"
 
@@ -11,18 +13,15 @@ namespace {
 // With fewer columns than this, vectors are better spent on the sum itself.
 constexpr int64_t kFewestColumns = 4;
 
-// Both operands, over all the axes of a contraction: the result's, then the summed ones.
-struct Operands {
-  int rank() const { return lhs.rank() - summed; }
-  Extents result_shape() const { return {lhs.shape.begin(), lhs.shape.begin() + rank()}; }
-
-  View lhs;
-  View rhs;
-  int summed;
-};
-
 DType AccumulatorType(DType dtype) {
   return IsFloat(dtype) && SizeOf(dtype) == 2 ? DType::kFloat32 : dtype;
+}
+
+// Narrow integers stay so until Contract has chosen how to multiply them.
+View AsOperand(Builder& builder, const View& view, DType dtype) {
+  return dtype == DType::kInt32 && IsNarrowInteger(view.dtype())
+             ? view
+             : builder.Convert(view, AccumulatorType(dtype));
 }
 
 // The result's axes along which `view` varies and `other` does not.
@@ -51,26 +50,6 @@ View Relayout(Builder& builder, const View& view, std::span<const int64_t> last)
   return Broadcast(builder.RowMajor(Transpose(compact, order)), view.shape, order);
 }
 
-Kernel SumOfProducts(Kernel::Kind kind, const Operands& operands, const View& result) {
-  const DType dtype = result.dtype();
-  const bool logical = dtype == DType::kBool;
-  Kernel kernel{.kind = kind, .axes = ParallelAxes(operands.lhs.shape)};
-  for (int axis = operands.rank(); axis < kernel.rank(); ++axis)
-    kernel.axes[axis].role = Role::kReduce;
-
-  Body& product = kernel.prologue;
-  product.results = {
-      product.Scalar(logical ? ScalarOp::kAnd : ScalarOp::kMultiply,
-                     {product.Load(operands.lhs.access), product.Load(operands.rhs.access)})};
-  kernel.initial.results = {kernel.initial.Constant(dtype, 0)};
-  kernel.combiner = BinaryBody(logical ? ScalarOp::kOr : ScalarOp::kAdd, dtype);
-
-  Access target = result.access;
-  target.strides.resize(kernel.rank());
-  kernel.epilogue.Store(target, kernel.epilogue.Parameter(dtype, 0));
-  return kernel;
-}
-
 // For sums that share no operand between columns: depthwise windows and narrow products.
 View ContractAsReduction(Builder& builder, Operands operands) {
   const Permutation axes = IdentityPermutation(operands.lhs.rank());
@@ -78,7 +57,7 @@ View ContractAsReduction(Builder& builder, Operands operands) {
       operands.lhs.shape.back() != 1 && builder.IsConstant(operands.rhs)) {
     operands.rhs = Relayout(builder, operands.rhs, std::span(axes).last(operands.summed));
   }
-  const View result = builder.graph().AddTemporary(operands.lhs.dtype(), operands.result_shape());
+  const View result = builder.graph().AddTemporary(operands.sum_type, operands.result_shape());
   builder.Add(SumOfProducts(Kernel::Kind::kReduce, operands, result));
   return result;
 }
@@ -117,30 +96,12 @@ void PackAtRunTime(Builder& builder, Kernel& kernel) {
   copy(columns.constant() / width, 1, columns.constant() % width);
 }
 
-View Contract(Builder& builder, Operands operands) {
-  const int rank = operands.rank();
-  Permutation rows = OwnAxes(operands.lhs, operands.rhs, rank);
-  Permutation columns = OwnAxes(operands.rhs, operands.lhs, rank);
-  if (builder.IsConstant(operands.lhs) && !builder.IsConstant(operands.rhs) &&
-      PointsOf(builder, operands.lhs, rows) >= kFewestColumns) {
-    std::swap(operands.lhs, operands.rhs);
-    std::swap(rows, columns);
-  }
-
-  // Weights are packed later. Anything else must have its columns side by side.
-  const bool packed = builder.IsConstant(operands.rhs) &&
-                      Product(std::span(operands.rhs.shape).last(operands.summed)).is_constant();
-  const bool contiguous = !columns.empty() && operands.rhs.access.strides[columns.back()] == 1;
-  if (!IsFloat(operands.lhs.dtype()) || PointsOf(builder, operands.rhs, columns) < kFewestColumns ||
-      (!packed && !contiguous && rows.empty())) {
-    return ContractAsReduction(builder, std::move(operands));
-  }
-  if (!packed && !contiguous) operands.rhs = Relayout(builder, operands.rhs, columns);
-
-  Permutation order = IdentityPermutation(rank);
+View ContractByColumns(Builder& builder, const Operands& operands, Permutation columns,
+                       bool packed) {
+  Permutation order = IdentityPermutation(operands.rank());
   std::ranges::stable_partition(order,
                                 [&](int64_t axis) { return !std::ranges::count(columns, axis); });
-  const View result = builder.Allocate(operands.lhs.dtype(), operands.result_shape(), order);
+  const View result = builder.Allocate(operands.sum_type, operands.result_shape(), order);
   Kernel kernel = SumOfProducts(Kernel::Kind::kContract, operands, result);
 
   // The columns are the innermost run of axes that `rhs` walks as one.
@@ -154,6 +115,38 @@ View Contract(Builder& builder, Operands operands) {
   if (!packed) PackAtRunTime(builder, kernel);
   builder.Add(std::move(kernel));
   return result;
+}
+
+View Contract(Builder& builder, Operands operands) {
+  const int rank = operands.rank();
+  Permutation rows = OwnAxes(operands.lhs, operands.rhs, rank);
+  Permutation columns = OwnAxes(operands.rhs, operands.lhs, rank);
+  if (builder.IsConstant(operands.lhs) && !builder.IsConstant(operands.rhs) &&
+      PointsOf(builder, operands.lhs, rows) >= kFewestColumns) {
+    std::swap(operands.lhs, operands.rhs);
+    std::swap(rows, columns);
+  }
+
+  // Weights are packed later. Anything else must have its columns side by side.
+  const bool packed = builder.IsConstant(operands.rhs) && operands.depth().is_constant();
+  const bool contiguous = !columns.empty() && operands.rhs.access.strides[columns.back()] == 1;
+  const bool has_columns = PointsOf(builder, operands.rhs, columns) >= kFewestColumns;
+  if (packed && has_columns) {
+    auto contract = [&](const Operands& narrow) {
+      return ContractByColumns(builder, narrow, columns, packed);
+    };
+    if (std::optional<View> sums = ContractNarrow(builder, operands, contract)) return *sums;
+  }
+  if (operands.lhs.dtype() != operands.sum_type || operands.rhs.dtype() != operands.sum_type) {
+    return ContractWidened(builder, operands,
+                           [&](const Operands& wide) { return Contract(builder, wide); });
+  }
+
+  if (!IsFloat(operands.sum_type) || !has_columns || (!packed && !contiguous && rows.empty())) {
+    return ContractAsReduction(builder, std::move(operands));
+  }
+  if (!packed && !contiguous) operands.rhs = Relayout(builder, operands.rhs, columns);
+  return ContractByColumns(builder, operands, columns, packed);
 }
 
 // Where each dimension of a dot's operand goes, given where its free ones start.
@@ -175,6 +168,7 @@ struct Convolution {
   View weights;
   std::vector<WindowAxis> window;
   int64_t groups;
+  DType sum_type;
   Extents output;
   // Along each axis, how many interleaved outputs share one window of inputs.
   std::vector<int64_t> phases;
@@ -223,7 +217,7 @@ View PadInput(Builder& builder, const Convolution& conv) {
 
 // Over (batch, (position, phase)..., group, output feature, tap..., input feature).
 Operands WindowOperands(const Convolution& conv, const View& input, const View& weights) {
-  Operands operands{input, weights, conv.spatial() + 1};
+  Operands operands{input, weights, conv.spatial() + 1, conv.sum_type};
   Extents shape;
   Extents& lhs = operands.lhs.access.strides = {};
   Extents& rhs = operands.rhs.access.strides = {};
@@ -308,9 +302,10 @@ View Dot(Builder& builder, const View& lhs, DotDimensions lhs_dimensions, const 
   if (IsEmpty(shape)) return Splat(dtype, 0, {shape.begin(), shape.begin() + rank});
 
   auto spread = [&](const View& view, const Permutation& axes) {
-    return Broadcast(builder.InMemory(builder.Convert(view, AccumulatorType(dtype))), shape, axes);
+    return Broadcast(builder.InMemory(AsOperand(builder, view, dtype)), shape, axes);
   };
-  return builder.Convert(Contract(builder, {spread(lhs, lhs_axes), spread(rhs, rhs_axes), summed}),
+  return builder.Convert(Contract(builder, {spread(lhs, lhs_axes), spread(rhs, rhs_axes), summed,
+                                            AccumulatorType(dtype)}),
                          dtype);
 }
 
@@ -320,10 +315,11 @@ View Convolve(Builder& builder, const View& input, const View& weights,
   if (IsEmpty(result_shape) || IsEmpty(input.shape) || IsEmpty(weights.shape)) {
     return Splat(dtype, 0, result_shape);
   }
-  Convolution conv{builder.Convert(input, AccumulatorType(dtype)),
-                   builder.InMemory(builder.Convert(weights, AccumulatorType(dtype))),
+  Convolution conv{AsOperand(builder, input, dtype),
+                   builder.InMemory(AsOperand(builder, weights, dtype)),
                    {window.begin(), window.end()},
                    groups,
+                   AccumulatorType(dtype),
                    {result_shape.begin() + 1, result_shape.end() - 1},
                    std::vector<int64_t>(window.size(), 1)};
   Extents starts(window.size());

@@ -98,6 +98,7 @@ weir_cc_library(
     deps = [
         ":body_emitter",
         ":function_builder",
+        ":products",
         "//compiler/codegen/graph:kernel",
         "//compiler/codegen/schedule",
         "//compiler/codegen/schedule:contraction_tiles",
@@ -115,5 +116,17 @@ weir_cc_library(
         ":tile_transform",
         "//compiler/codegen/graph:kernel",
         "//compiler/codegen/target",
+    ],
+)
+
+weir_cc_library(
+    name = "products",
+    pch = "emitter",
+    deps = [
+        ":function_builder",
+        ":lanes",
+        ":scalar_emitter",
+        "//compiler/codegen/graph:kernel",
+        "//runtime/core:dtype",
     ],
 )

@@ -1,6 +1,7 @@
 #include "compiler/codegen/emit/contraction.h"
 
 #include "compiler/codegen/emit/body_emitter.h"
+#include "compiler/codegen/emit/products.h"
 #include "compiler/codegen/schedule/contraction_tiles.h"
 #include "compiler/codegen/schedule/schedule.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -40,8 +41,9 @@ class ContractionEmitter {
         row_axes_(RowAxes(kernel)),
         summed_axes_(AxesWithRole(kernel, Role::kReduce)),
         element_bytes_(SizeOf(kernel.lhs().dtype)),
-        element_type_(element_bytes_ == 4 ? builder_.getF32Type() : builder_.getF64Type()),
-        vector_type_(mlir::VectorType::get({kernel.lanes}, element_type_)),
+        per_lane_(ProductsPerLane(kernel.lhs().dtype)),
+        products_(function, kernel.lhs().dtype, kernel.lanes),
+        vector_type_(products_.sum_type()),
         strip_width_(int64_t{tiles_.vectors} * kernel.lanes),
         origin_{std::vector<Index>(kernel.rank())} {}
 
@@ -133,7 +135,8 @@ class ContractionEmitter {
   int64_t WeightOffset(int64_t j) const {
     const int64_t column = j * kernel_.lanes;
     if (kernel_.panel_width == 0) return column;
-    return column / kernel_.panel_width * kernel_.panel_stride + column % kernel_.panel_width;
+    return column / kernel_.panel_width * kernel_.panel_stride +
+           column % kernel_.panel_width * per_lane_;
   }
 
   void EmitTile(const Strip& strip, const Index& tile, const Index& first_row, int height) {
@@ -154,7 +157,7 @@ class ContractionEmitter {
   void ChoosePrefetchedLines(const Index& tile) {
     const int64_t bytes_per_turn = tiles_.prefetches * kCacheLineBytes;
     const int64_t turns =
-        CeilDiv(kSumUnroll * strip_width_ * element_bytes_, bytes_per_turn).constant();
+        CeilDiv(kSumUnroll * strip_width_ * per_lane_ * element_bytes_, bytes_per_turn).constant();
     const Index turn =
         function_.Subtract(tile, function_.Multiply(function_.Divide(tile, turns), turns));
     prefetch_distance_ = function_.Multiply(turn, bytes_per_turn) +
@@ -180,50 +183,60 @@ class ContractionEmitter {
   }
 
   Values SumAxis(const Strip& strip, size_t depth, const Cursors& cursors, Values sums) {
-    if (depth == summed_axes_.size()) return SumStep(strip, cursors, sums);
+    if (summed_axes_.empty()) return SumStep(strip, cursors, sums);
+    if (depth + 1 == summed_axes_.size()) return SumLastAxis(strip, cursors, sums);
     const int64_t axis = summed_axes_[depth];
     const Index size = function_.Evaluate(kernel_.axes[axis].size);
-    auto one_step = [&](const Index& k, const Values& carried) {
+    return function_.For(0, size, 1, sums, [&](const Index& k, const Values& carried) {
       return SumAxis(strip, depth + 1, Advance(cursors, axis, k), carried);
+    });
+  }
+
+  Values SumLastAxis(const Strip& strip, const Cursors& cursors, Values sums) {
+    const int64_t axis = summed_axes_.back();
+    const Index size = function_.Evaluate(kernel_.axes[axis].size);
+    auto one_step = [&](const Index& k, const Values& carried) {
+      return SumStep(strip, Advance(cursors, axis, k), carried);
     };
-    if (depth + 1 < summed_axes_.size()) return function_.For(0, size, 1, sums, one_step);
 
     Index rest = 0;
-    if (!size.is_constant() || size.constant > kLongestUnrolledSum) {
-      rest = function_.Multiply(function_.Divide(size, kSumUnroll), kSumUnroll);
-      sums = function_.For(0, rest, kSumUnroll, sums, [&](const Index& k, Values carried) {
+    if (!size.is_constant() || size.constant > kLongestUnrolledSum * per_lane_) {
+      const int64_t unrolled = kSumUnroll * per_lane_;
+      rest = function_.Multiply(function_.Divide(size, unrolled), unrolled);
+      sums = function_.For(0, rest, unrolled, sums, [&](const Index& k, Values carried) {
         Prefetch(Advance(cursors, axis, k).weights);
-        for (int i = 0; i < kSumUnroll; ++i) carried = one_step(k + i, carried);
+        for (int64_t i = 0; i < unrolled; i += per_lane_) carried = one_step(k + i, carried);
         return carried;
       });
     }
     if (!size.is_constant()) return function_.For(rest, size, 1, sums, one_step);
-    for (int64_t k = rest.constant; k < size.constant; ++k) sums = one_step(k, sums);
+
+    for (int64_t k = rest.constant; k < size.constant; k += per_lane_) {
+      // A last lane that would overhang the inputs steps back, as its weights expect.
+      Cursors step = Advance(cursors, axis, k);
+      step.rows = Advance(cursors, axis, std::min(k, size.constant - per_lane_)).rows;
+      sums = SumStep(strip, step, sums);
+    }
     return sums;
   }
 
-  mlir::Value MultiplyAdd(mlir::Value a, mlir::Value b, mlir::Value sum) {
-    if (function_.target().has_fma) return builder_.create<mlir::vector::FMAOp>(a, b, sum);
-    return builder_.create<mlir::arith::AddFOp>(builder_.create<mlir::arith::MulFOp>(a, b), sum);
+  mlir::Value LoadWeights(const Address& address, const Point& lanes) {
+    // Packed panels are padded, so a whole vector can always be read.
+    if (kernel_.panel_width > 0) return function_.Load(products_.operand_type(), address, true);
+    return bodies_.Resize(bodies_.LoadLanes(kernel_.rhs(), address, lanes), kernel_.lanes);
   }
 
   Values SumStep(const Strip& strip, const Cursors& cursors, Values sums) {
     Values weights;
     for (int64_t j = 0; j < std::ssize(strip.vectors); ++j) {
-      // Packed panels are padded, so a whole vector can always be read.
-      const Point lanes =
-          kernel_.panel_width > 0 ? Point{.lanes = kernel_.lanes} : strip.vectors[j];
       const Address address = function_.Offset(cursors.weights, WeightOffset(j), element_bytes_);
-      weights.push_back(
-          bodies_.Resize(bodies_.LoadLanes(kernel_.rhs(), address, lanes), kernel_.lanes));
+      weights.push_back(LoadWeights(address, strip.vectors[j]));
     }
     auto* sum = sums.begin();
     for (const Address& row : cursors.rows) {
-      // Not shared with overlapping windows, which would hold it in a register.
-      const mlir::Value input =
-          bodies_.Spread(function_.Load(element_type_, row, false), kernel_.lanes);
+      const mlir::Value input = products_.LoadInput(row);
       for (mlir::Value weight : weights) {
-        *sum = MultiplyAdd(input, weight, *sum);
+        *sum = products_.Accumulate(input, weight, *sum);
         ++sum;
       }
     }
@@ -249,7 +262,7 @@ class ContractionEmitter {
       return;
     }
 
-    const int64_t vector_bytes = int64_t{kernel_.lanes} * element_bytes_;
+    const int64_t vector_bytes = kernel_.lanes * per_lane_ * element_bytes_;
     const Address stored = function_.Scratch(std::ssize(sums) * vector_bytes);
     auto slot = [&](const Index& number) {
       return function_.Offset(stored, function_.Multiply(number, vector_bytes), 1);
@@ -271,7 +284,8 @@ class ContractionEmitter {
   Permutation row_axes_;
   Permutation summed_axes_;
   int element_bytes_;
-  mlir::Type element_type_;
+  int64_t per_lane_;
+  ProductEmitter products_;
   mlir::VectorType vector_type_;
   int64_t strip_width_;
 

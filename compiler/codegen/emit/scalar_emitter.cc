@@ -345,6 +345,7 @@ mlir::Value EmitScalarOp(mlir::ImplicitLocOpBuilder& builder, const Target& targ
   const Lanes y = x.Wrap(operands.back());
   if (op == ScalarOp::kSelect) return Select(x, x.Wrap(operands[1]), y).value();
   if (op == ScalarOp::kConvert) return Convert(x, operand_type, result_type).value();
+  if (op == ScalarOp::kConvertWhole) return x.Cast<arith::FPToSIOp>(builder.getI32Type()).value();
   if (op == ScalarOp::kBitcast) return Bitcast(x, operand_type, result_type).value();
   if (op == ScalarOp::kAdd && operand_type == DType::kBool) return (x | y).value();
 

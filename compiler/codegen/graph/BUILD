@@ -56,3 +56,8 @@ weir_cc_library(
     name = "slicing",
     deps = [":kernel"],
 )
+
+weir_cc_library(
+    name = "value_range",
+    deps = [":graph"],
+)

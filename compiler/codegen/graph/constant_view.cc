@@ -44,6 +44,24 @@ void CopyConstant(Graph& graph, const View& source, const View& target) {
   CopyElements(graph, source, graph.buffers[target.access.buffer].constant, target);
 }
 
+Tensor SumConstant(const Graph& graph, const View& view, int summed, int32_t factor) {
+  const Extents& strides = view.access.strides;
+  const Extents shape(view.shape.begin(), view.shape.end() - summed);
+  const std::vector<int64_t> starts = ElementOffsets(shape, strides);
+  const std::vector<int64_t> terms = ElementOffsets({view.shape.end() - summed, view.shape.end()},
+                                                    {strides.end() - summed, strides.end()});
+  const int8_t* source = graph.buffers[view.access.buffer].constant.values<int8_t>().data() +
+                         view.access.offset.constant();
+
+  Tensor sums = Tensor::Uninitialized(DType::kInt32, Evaluate(shape, {}));
+  for (size_t i = 0; i < starts.size(); ++i) {
+    int64_t sum = 0;
+    for (int64_t term : terms) sum += source[starts[i] + term];
+    sums.mutable_values<int32_t>()[i] = static_cast<int32_t>(sum * factor);
+  }
+  return sums;
+}
+
 Tensor ReadConstant(const Graph& graph, const View& view) {
   Tensor tensor = Tensor::Uninitialized(view.dtype(), Evaluate(view.shape, {}));
   CopyElements(graph, view, tensor, {{.strides = RowMajorStrides(view.shape)}});

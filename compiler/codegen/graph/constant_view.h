@@ -15,6 +15,9 @@ void CopyConstant(Graph& graph, const View& source, const View& target);
 
 Tensor ReadConstant(const Graph& graph, const View& view);
 
+// The int32 sums over the last `summed` dimensions of an int8 view, each times `factor`.
+Tensor SumConstant(const Graph& graph, const View& view, int summed, int32_t factor);
+
 }  // namespace weir::codegen
 
 #endif  // WEIR_COMPILER_CODEGEN_GRAPH_CONSTANT_VIEW_H_

@@ -87,13 +87,19 @@ Permutation BatchAxes(const Kernel& kernel) {
   return axes;
 }
 
+int ProductsPerLane(DType operand_type) { return std::max(1, 4 / SizeOf(operand_type)); }
+
 Extent LayOutPanels(Kernel& kernel, std::span<const int64_t> batch_axes, int panel_width) {
   Access& access = kernel.rhs();
   access.offset = 0;
   access.strides.assign(kernel.rank(), 0);
   auto lay_out = [&](std::span<const int64_t> axes, Extent stride) {
     for (size_t i = axes.size(); i-- > 0;) {
-      access.strides[axes[i]] = std::exchange(stride, stride * kernel.axes[axes[i]].size);
+      const Axis& axis = kernel.axes[axes[i]];
+      const bool fills_lanes = axis.role == Role::kReduce && axes[i] + 1 == kernel.rank();
+      const int multiple = fills_lanes ? ProductsPerLane(kernel.lhs().dtype) : 1;
+      access.strides[axes[i]] =
+          std::exchange(stride, stride * CeilDiv(axis.size, multiple) * multiple);
     }
     return stride;
   };

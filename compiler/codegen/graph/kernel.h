@@ -68,7 +68,8 @@ struct Kernel {
     // Folds the results of `prologue` over the reduced axes with `combiner`,
     // starting from those of `initial`. They become the epilogue's parameters.
     kReduce,
-    // A kReduce that sums lhs() * rhs(), where lhs() is the same for every column.
+    // A kReduce that sums lhs() * rhs(), where lhs() is the same for every column. If
+    // lhs() is narrower than the sum, rhs() is packed and the last axis walks lhs() in order.
     kContract,
     // A kContract over (batch, y, x, column, tap y, tap x, channel), which is to
     // be expanded into Winograd's algorithm for output tiles of `winograd_tile`.
@@ -122,8 +123,12 @@ Extent PointCount(const Kernel& kernel, std::span<const int64_t> axes);
 Permutation RowAxes(const Kernel& kernel);
 Permutation BatchAxes(const Kernel& kernel);
 
+// How many elements of a contraction's operands fill one lane of its sums.
+int ProductsPerLane(DType operand_type);
+
 // Gives rhs() the strides of [batch][panel][summed axes][column of the panel], and
 // returns that layout's size. The columns and the summed axes must be static.
+// The last axis is rounded up to whole lanes.
 Extent LayOutPanels(Kernel& kernel, std::span<const int64_t> batch_axes, int panel_width);
 
 // Visit the statements that have an access, in every body.

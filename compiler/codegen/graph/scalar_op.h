@@ -7,6 +7,9 @@
 
 namespace weir::codegen {
 
+// Float32 holds every integer up to this.
+inline constexpr int64_t kLargestWholeFloat = int64_t{1} << 24;
+
 // Each means what the StableHLO op of its name means, for real types.
 enum class ScalarOp : uint8_t {
   // One operand.
@@ -15,6 +18,8 @@ enum class ScalarOp : uint8_t {
   kCbrt,
   kCeil,
   kConvert,
+  // To int32, for a float32 known to be a whole number up to kLargestWholeFloat in magnitude.
+  kConvertWhole,
   kCos,
   kCountLeadingZeros,
   kExp,

@@ -32,7 +32,9 @@ void RestoreComplexTypes(mlir::Attribute positions,
 class Importer {
  public:
   Importer(Graph& graph, const Target& target, const ImportOptions& options)
-      : graph_(graph), builder_(graph, target, options.inexact_windows), options_(options) {}
+      : graph_(graph),
+        builder_(graph, target, options.inexact_windows, options.bfloat16_products),
+        options_(options) {}
 
   void ImportFunction(mlir::func::FuncOp function) {
     std::vector<View> arguments;

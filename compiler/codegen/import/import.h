@@ -12,6 +12,7 @@ namespace weir::codegen {
 struct ImportOptions {
   bool fold_constants = true;
   bool inexact_windows = true;
+  bool bfloat16_products = false;
 };
 
 // `function` must be in the subset that expand::ExpandForCodegen leaves. Throws

@@ -71,3 +71,11 @@ weir_cc_library(
         "//compiler/codegen/target",
     ],
 )
+
+weir_cc_library(
+    name = "simplify_conversions",
+    deps = [
+        "//compiler/codegen/graph",
+        "//compiler/codegen/graph:value_range",
+    ],
+)

@@ -112,15 +112,17 @@ class ChannelGrouper {
   }
 
   // The most channels whose block fits L1, or else the fewest that can be had; 0 if none will do.
-  int64_t ChooseBlock(const Kernel& producer, int64_t channels, const Extent& images,
+  int64_t ChooseBlock(const Kernel& producer, BufferId link, int64_t channels, const Extent& images,
                       const Extent& pixels) const {
-    const int64_t channel_bytes = graph_.Hint(pixels) * SizeOf(producer.lhs().dtype);
-    const int64_t depth = graph_.Hint(PointCount(producer, AxesWithRole(producer, Role::kReduce)));
+    const int64_t channel_bytes = graph_.Hint(pixels) * SizeOf(graph_.buffers[link].dtype);
+    const int64_t input_bytes =
+        graph_.Hint(pixels * PointCount(producer, AxesWithRole(producer, Role::kReduce))) *
+        SizeOf(producer.lhs().dtype);
     int64_t chosen = 0;
     for (int64_t block = producer.panel_width; block < channels; block += producer.panel_width) {
       // Every block reads the producer's whole input again.
       if (channels % block != 0 || !IsBalanced(graph_.Hint(images) * channels / block, threads_) ||
-          channel_bytes * (block + depth) > kLargestTaskInL2s * target_.l2_bytes) {
+          channel_bytes * block + input_bytes > kLargestTaskInL2s * target_.l2_bytes) {
         continue;
       }
       if (chosen == 0 || channel_bytes * block <= target_.l1_bytes) chosen = block;
@@ -142,7 +144,7 @@ class ChannelGrouper {
     if (!pixels || !CutImages(producer, link, images) || !CutImages(window, link, images)) return;
     const std::optional<int> column = ChannelAxis(producer, link, channels);
     const std::optional<int> channel = ChannelAxis(window, link, channels);
-    const int64_t block = ChooseBlock(producer, channels, images, *pixels);
+    const int64_t block = ChooseBlock(producer, link, channels, images, *pixels);
     if (!column || !channel || block == 0) return;
 
     CutChannels(producer, *column, block);

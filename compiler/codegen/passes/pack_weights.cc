@@ -14,6 +14,23 @@ std::vector<int64_t> WeightOffsets(const Kernel& kernel, std::span<const int64_t
   return ElementOffsets(sizes, Permute(kernel.rhs().strides, axes));
 }
 
+// Where a run of the last axis does not fill its last lane, the kernel steps back to read a
+// whole one, and the inputs that it reads again get weights of zero.
+std::vector<int64_t> SummedRows(const Kernel& kernel) {
+  std::vector<int64_t> offsets = WeightOffsets(kernel, AxesWithRole(kernel, Role::kReduce));
+  const int per_lane = ProductsPerLane(kernel.lhs().dtype);
+  if (per_lane == 1) return offsets;
+
+  const int64_t run = kernel.axes.back().size.constant();
+  const int64_t rest = run % per_lane;
+  std::vector<int64_t> rows;
+  for (int64_t i = 0; i < std::ssize(offsets); ++i) {
+    if (i % run == run - rest) rows.insert(rows.end(), per_lane - rest, Packing::kZeroRow);
+    rows.push_back(offsets[i]);
+  }
+  return rows;
+}
+
 }  // namespace
 
 void PackWeights(Graph& graph, const Target& target, WeightPacker& packer) {
@@ -26,13 +43,15 @@ void PackWeights(Graph& graph, const Target& target, WeightPacker& packer) {
     const int64_t column = AxesWithRole(kernel, Role::kColumn)[0];
     const int64_t columns = kernel.axes[column].size.constant();
     const Permutation batch = BatchAxes(kernel);
+    const DType dtype = kernel.lhs().dtype == DType::kUInt8 ? DType::kInt8 : kernel.lhs().dtype;
     packer.Attach({.source = graph.buffers[weights.buffer].constant,
+                   .dtype = dtype,
                    .offset = weights.offset.constant(),
                    .matrices = WeightOffsets(kernel, batch),
-                   .rows = WeightOffsets(kernel, AxesWithRole(kernel, Role::kReduce)),
+                   .rows = SummedRows(kernel),
                    .columns = columns,
                    .column_stride = weights.strides[column].constant(),
-                   .panel_width = ChoosePanelWidth(columns, weights.dtype, target),
+                   .panel_width = ChoosePanelWidth(columns, dtype, target),
                    .column_scales = kernel.column_scales},
                   batch, kernel);
     Normalize(kernel, graph.hints);

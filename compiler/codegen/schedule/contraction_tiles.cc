@@ -20,9 +20,16 @@ constexpr int64_t kLeastTaskFmas = 8192;
 
 int64_t CeilDivide(int64_t a, int64_t b) { return (a + b - 1) / b; }
 
-// Beside the sums, registers hold one step's weights and a broadcast input.
-int MostRows(int vectors, const Target& target) {
-  return std::min(kMostRows, (target.vector_registers - vectors - 1) / vectors);
+int LanesOf(DType operand_type, const Target& target) {
+  return target.vector_bytes / SizeOf(operand_type) / ProductsPerLane(operand_type);
+}
+
+// Beside the sums, registers hold one step's weights and a broadcast input. A product of int16
+// takes one more, as a second instruction adds it, and with SSE another for a copy of the input.
+int MostRows(int vectors, DType operand_type, const Target& target) {
+  const int for_products = target.vector_bytes == 16 ? 2 : 1;
+  const int others = vectors + 1 + (operand_type == DType::kInt16 ? for_products : 0);
+  return std::min(kMostRows, (target.vector_registers - others) / vectors);
 }
 
 double CyclesPerStep(int rows, int64_t vectors) {
@@ -69,7 +76,8 @@ void ChooseBlocks(Kernel& kernel, const Target& target, Hints hints) {
   const int64_t depth =
       std::max<int64_t>(1, PointCount(kernel, AxesWithRole(kernel, Role::kReduce)).Evaluate(hints));
   const int64_t strips = std::max<int64_t>(1, StripCount(kernel).Evaluate(hints));
-  const int64_t strip_bytes = depth * tiles.vectors * target.vector_bytes;
+  const int64_t steps = CeilDivide(depth, ProductsPerLane(kernel.lhs().dtype));
+  const int64_t strip_bytes = steps * tiles.vectors * target.vector_bytes;
   const int64_t count = std::max<int64_t>(1, tiles.count.Evaluate(hints));
 
   // A block of rows stays in cache while the strips pass: in L1 if the weights
@@ -84,7 +92,7 @@ void ChooseBlocks(Kernel& kernel, const Target& target, Hints hints) {
       tiles.count.is_constant() ? CeilDivide(count, CeilDivide(count, most_tiles)) : most_tiles;
 
   const int64_t block_tiles = std::min(count, tiles.tiles_per_task);
-  const int64_t strip_fmas = block_tiles * tiles.rows * tiles.vectors * depth;
+  const int64_t strip_fmas = block_tiles * tiles.rows * tiles.vectors * steps;
   tiles.strips_per_task =
       CeilDivide(strips, CeilDivide(strips, CeilDivide(kLeastTaskFmas, strip_fmas)));
 
@@ -104,12 +112,12 @@ void ChooseBlocks(Kernel& kernel, const Target& target, Hints hints) {
 }  // namespace
 
 int ChoosePanelWidth(int64_t columns, DType dtype, const Target& target) {
-  const int lanes = target.vector_bytes / SizeOf(dtype);
+  const int lanes = LanesOf(dtype, target);
   const int64_t total = CeilDivide(columns, lanes);
   int best = 1;
   double least_cycles = std::numeric_limits<double>::max();
   for (int vectors = 1; vectors <= std::min<int64_t>(4, total); ++vectors) {
-    const int rows = MostRows(vectors, target);
+    const int rows = MostRows(vectors, dtype, target);
     const int64_t panels = total / vectors;
     const double cycles = static_cast<double>(panels) * CyclesPerStep(rows, vectors) +
                           (total % vectors == 0 ? 0 : CyclesPerStep(rows, total % vectors));
@@ -125,7 +133,7 @@ int ChoosePanelWidth(int64_t columns, DType dtype, const Target& target) {
 void ScheduleContraction(Kernel& kernel, const Target& target, Hints hints) {
   const DType dtype = kernel.rhs().dtype;
   kernel.vector_axis = static_cast<int>(AxesWithRole(kernel, Role::kColumn)[0]);
-  kernel.lanes = target.vector_bytes / SizeOf(dtype);
+  kernel.lanes = LanesOf(dtype, target);
   const Extent& columns = kernel.axes[kernel.vector_axis].size;
   constexpr int64_t kManyColumns = 768;
   const int width =
@@ -134,7 +142,7 @@ void ScheduleContraction(Kernel& kernel, const Target& target, Hints hints) {
           : ChoosePanelWidth(columns.is_constant() ? columns.constant() : kManyColumns, dtype,
                              target);
   const int vectors = width / kernel.lanes;
-  ChooseRowTiles(kernel, MostRows(vectors, target));
+  ChooseRowTiles(kernel, MostRows(vectors, dtype, target));
 
   // Very few rows take several panels at once, to have enough sums.
   const int sums = kernel.tiles.rows * vectors;

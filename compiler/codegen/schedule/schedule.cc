@@ -216,8 +216,10 @@ Extent Flops(const Kernel& kernel) {
   if (kernel.kind == Kernel::Kind::kTileTransform) {
     return results * (OperationCount(kernel.epilogue) + 2 * kernel.axes.back().size);
   }
-  return results * (depth * (OperationCount(kernel.prologue) + OperationCount(kernel.combiner)) +
-                    OperationCount(kernel.epilogue));
+  const int per_point = kernel.kind == Kernel::Kind::kContract
+                            ? 2
+                            : OperationCount(kernel.prologue) + OperationCount(kernel.combiner);
+  return results * (depth * per_point + OperationCount(kernel.epilogue));
 }
 
 Extent Bytes(const Kernel& kernel, Hints hints) {

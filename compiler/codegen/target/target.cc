@@ -89,6 +89,19 @@ void DescribeVectors(const llvm::Triple& triple, const llvm::MCSubtargetInfo& cp
   target.has_half_conversions = triple.isAArch64();
 }
 
+void DescribeProducts(const llvm::Triple& triple, const llvm::MCSubtargetInfo& cpu,
+                      Target& target) {
+  if (triple.isX86()) {
+    if (cpu.checkFeatures(target.vector_bytes == 64 ? "+avx512vnni" : "+avxvnni")) {
+      target.byte_products = ByteProducts::kUnsignedBySigned;
+    }
+    target.has_bfloat16_products = cpu.checkFeatures("+avx512bf16");
+  } else if (triple.isAArch64()) {
+    if (cpu.checkFeatures("+dotprod")) target.byte_products = ByteProducts::kSigned;
+    target.has_bfloat16_products = cpu.checkFeatures("+bf16");
+  }
+}
+
 void DescribeCaches(bool is_host, Target& target) {
   target.l1_bytes = 32 * kKibibyte;
   target.l2_bytes = (target.vector_bytes == 64 ? 1024 : 256) * kKibibyte;
@@ -127,6 +140,7 @@ Target Describe(std::string_view cpu, std::string_view triple_name) {
           "' cannot run 64-bit code: use one such as ", architecture.example_cpus);
 
   DescribeVectors(triple, *description, target);
+  DescribeProducts(triple, *description, target);
   DescribeCaches(is_host, target);
   return target;
 }
@@ -152,6 +166,11 @@ void RequireHostCanRun(const Target& target) {
 
 Result<Target> FindTarget(std::string_view cpu, std::string_view triple) {
   return Capture([&] { return Describe(cpu, triple); });
+}
+
+bool HasFeature(const Target& target, std::string_view feature) {
+  return DescribeCpu(target.triple, target.cpu, target.features)
+      ->checkFeatures(StrCat('+', feature));
 }
 
 Status CheckHostCanRun(const Target& target) {

@@ -1,6 +1,7 @@
 #include "compiler/codegen/weights/packer.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "compiler/codegen/weights/file_pages.h"
 #include "runtime/core/memory.h"
@@ -13,7 +14,7 @@ constexpr int64_t kElementsPerPiece = int64_t{1} << 20;
 constexpr int64_t kLeastReleasedBytes = int64_t{1} << 20;
 
 int64_t BytesOf(const Packing& packing) {
-  return CeilDiv(packing.size() * SizeOf(packing.source.dtype()), kCacheLineBytes).constant() *
+  return CeilDiv(packing.size() * SizeOf(packing.dtype), kCacheLineBytes).constant() *
          kCacheLineBytes;
 }
 
@@ -35,9 +36,30 @@ void WeightPool::Insert(const std::string& identity, const Tensor& source,
   entries_[identity] = {source, packed};
 }
 
+void WeightPool::Adopt(const Tensor& packed) {
+  const std::scoped_lock lock(mutex_);
+  adopted_.emplace(packed.byte_size(), std::make_shared<Tensor>(packed));
+}
+
+std::shared_ptr<std::byte> WeightPool::FindAdopted(const Packing& packing) {
+  const std::scoped_lock lock(mutex_);
+  const auto [begin, end] = adopted_.equal_range(packing.size() * SizeOf(packing.dtype));
+  if (begin == end) return nullptr;
+
+  Tensor packed(packing.dtype, {packing.size()});
+  PackRows(packing, 0, std::ssize(packing.rows), packed.mutable_data());
+  for (auto entry = begin; entry != end; ++entry) {
+    const auto& [bytes, candidate] = *entry;
+    if (std::memcmp(candidate->data(), packed.data(), bytes) == 0)
+      return {candidate, candidate->mutable_data()};
+  }
+  return nullptr;
+}
+
 void WeightPacker::Attach(Packing packing, std::span<const int64_t> batch_axes, Kernel& kernel) {
   LayOutPanels(kernel, batch_axes, packing.panel_width);
   Access& access = kernel.rhs();
+  kernel.prologue.statements[1].dtype = access.dtype = packing.dtype;
   kernel.column_scales = {};
 
   auto [entry, is_new] = buffers_.try_emplace(IdentityOf(packing));
@@ -49,13 +71,19 @@ void WeightPacker::Attach(Packing packing, std::span<const int64_t> batch_axes, 
 }
 
 std::vector<std::function<void()>> WeightPacker::Allocate() {
+  // Sources that stayed resident beside their packed copies would double the memory in use.
   int64_t bytes = 0;
   for (const Job& job : jobs_) bytes += job.packed ? 0 : BytesOf(job.packing);
-  const std::shared_ptr<std::byte> block = bytes > 0 ? AllocatePages(bytes) : nullptr;
-
-  // Sources that stayed resident beside their packed copies would double the memory in use.
   const auto pages = std::make_shared<FilePages>(
       bytes >= kLeastReleasedBytes ? FilePages::OfThisProcess() : FilePages());
+
+  for (Job& job : jobs_) {
+    if (job.packed) continue;
+    job.packed = pool_.FindAdopted(job.packing);
+    if (job.packed) bytes -= BytesOf(job.packing);
+    pages->Release(job.packing.source);
+  }
+  const std::shared_ptr<std::byte> block = bytes > 0 ? AllocatePages(bytes) : nullptr;
 
   std::vector<std::function<void()>> work;
   std::byte* next = block.get();
@@ -71,11 +99,10 @@ std::vector<std::function<void()>> WeightPacker::Allocate() {
           pages->Release(packing.source);
         });
       }
-      pages->Release(packing.source);
       next += BytesOf(packing);
     }
     graph_.buffers[job.buffer].constant =
-        Tensor::View(packing.source.dtype(), {packing.size()}, job.packed.get(), job.packed);
+        Tensor::View(packing.dtype, {packing.size()}, job.packed.get(), job.packed);
   }
   return work;
 }

@@ -22,6 +22,10 @@ class WeightPool {
   void Insert(const std::string& identity, const Tensor& source,
               const std::shared_ptr<std::byte>& packed);
 
+  // Takes weights whose origin is unknown, and so are found by their contents alone.
+  void Adopt(const Tensor& packed);
+  std::shared_ptr<std::byte> FindAdopted(const Packing& packing);
+
  private:
   struct Entry {
     // Keeps the address in the identity from being given to other weights.
@@ -31,6 +35,8 @@ class WeightPool {
 
   std::mutex mutex_;
   std::map<std::string, Entry> entries_;
+  // By their size in bytes.
+  std::multimap<int64_t, std::shared_ptr<Tensor>> adopted_;
 };
 
 // Collects the packings of one graph, so that they share one block of huge

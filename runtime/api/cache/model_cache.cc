@@ -20,11 +20,13 @@ ModelCache::ModelCache(std::string path, Selection selection, SessionOptions opt
       options_(std::move(options)),
       source_(source),
       dump_(options_.dump_ir_dir),
-      compiler_([this] { return Import(); }, {.cpu = options_.cpu,
-                                              .threads = options_.threads,
-                                              .fold = options_.fold,
-                                              .winograd = options_.winograd,
-                                              .dump = dump_}),
+      compiler_([this] { return Import(); },
+                {.cpu = options_.cpu,
+                 .threads = options_.threads,
+                 .fold = options_.fold,
+                 .winograd = options_.winograd,
+                 .dump = dump_,
+                 .bfloat16_products = options_.precision == Precision::kBFloat16}),
       environment_{.compiler = compiler_,
                    .worker = worker_,
                    .engine = options_.engine,
@@ -42,6 +44,9 @@ ModelCache::ModelCache(std::string path, Selection selection, SessionOptions opt
   host_model_ = std::move(stored->host);
   stored->clusters.resize(host_model_.program.clusters.size());
   for (Compilations& compilations : stored->clusters) {
+    for (const auto& compilation : compilations) {
+      if (compilation->executable) compiler_.back_end().Adopt(compilation->executable->program());
+    }
     clusters_.emplace_back(static_cast<int>(clusters_.size()), environment_,
                            std::move(compilations));
   }
