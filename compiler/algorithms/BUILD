@@ -23,6 +23,7 @@ package(default_visibility = ["//third_party:compiler_side"])
             ":series",
         ],
         "precision": [],
+        "quantized_product": [],
         "ranking": [],
         "rows": [],
         "scan": [],

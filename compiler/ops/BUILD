@@ -178,6 +178,11 @@ FAMILIES = {
         "//compiler/algorithms:precision",
         "//runtime/kernels/linear_algebra:factorization",
     ],
+    "lite_quantization": [
+        ":sliding_window",
+        "//compiler/algorithms:quantized_product",
+    ],
+    "lite_recurrence": ["//compiler/algorithms:quantized_product"],
     "lookup": [
         "//runtime/kernels/state:asset_files",
         "//runtime/kernels/state:lookup",

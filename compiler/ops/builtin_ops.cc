@@ -33,6 +33,8 @@ void RegisterIndexArithmeticOps(OpTable& table);
 void RegisterIndexingOps(OpTable& table);
 void RegisterLayoutOps(OpTable& table);
 void RegisterLinearAlgebraOps(OpTable& table);
+void RegisterLiteQuantizationOps(OpTable& table);
+void RegisterLiteRecurrenceOps(OpTable& table);
 void RegisterLookupOps(OpTable& table);
 void RegisterMatrixProductOps(OpTable& table);
 void RegisterNormalizationOps(OpTable& table);
@@ -102,6 +104,8 @@ OpTable MakeBuiltinOps() {
   add("Random numbers", RegisterRandomOps);
   add("Quantisation by range", RegisterRangeQuantizationOps);
   add("Quantisation by scale", RegisterUniformQuantizationOps);
+  add("Quantised arithmetic of TensorFlow Lite", RegisterLiteQuantizationOps);
+  add("Recurrent layers of TensorFlow Lite", RegisterLiteRecurrenceOps);
   add("Control flow", RegisterControlFlowOps);
   add("Tensor lists", RegisterTensorListOps);
   add("Filters, sorted segments and boxes", RegisterSelectionOps);

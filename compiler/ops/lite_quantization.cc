@@ -1,0 +1,200 @@
+// The quantised arithmetic of TensorFlow Lite models, for which TensorFlow has no ops.
+//
+// A product multiplies integers into int32, adds `bias` and multiplies by `scale`, both of which
+// hold one value or one for each output channel. A float input is first quantised by the range of
+// each example. An integer result is rounded as by _LiteRound.
+
+#include <string_view>
+
+#include "compiler/algorithms/quantized_product.h"
+#include "compiler/ops/lowering.h"
+#include "compiler/ops/op_table.h"
+#include "compiler/ops/shape_inference.h"
+#include "compiler/ops/sliding_window.h"
+
+namespace weir::ops {
+namespace {
+
+constexpr DType kInt = DType::kInt32;
+constexpr int64_t kImageRank = 4;
+
+// The level nearest to `steps` from the zero point, within the op's limits.
+Array Round(const Lowering& op, Array steps) {
+  if (IsFloat(op.OutputDType())) return steps;
+  const int64_t zero = op.Attr<int64_t>("zero_point");
+  const Array limited = hlo::Clamp(static_cast<double>(op.Attr<int64_t>("min") - zero), steps,
+                                   static_cast<double>(op.Attr<int64_t>("max") - zero));
+  return Convert(Convert(RoundHalfEven(limited), kInt) + zero, op.OutputDType());
+}
+
+class Product {
+ public:
+  // An example of `input` spans `example_axes`.
+  Product(const Lowering& op, Array input, const Ints& example_axes) : op_(op) {
+    if (IsFloat(input.dtype())) {
+      const hlo::QuantizedExamples examples =
+          QuantizeExamples(input, example_axes, op.Attr<bool>("symmetric"));
+      input_ = examples.levels;
+      input_scale_ = examples.scale;
+    } else {
+      input_ = {input, Zero("input_zero_point")};
+    }
+  }
+
+  const hlo::Levels& input() const { return input_; }
+  hlo::Levels Filter(Array values) const { return {values, Zero("filter_zero_point")}; }
+
+  Array Finish(Array sums, Array scale) const {
+    const Array factor = input_scale_.is_null() ? scale : scale * input_scale_;
+    return Round(op_, Convert(sums, DType::kFloat32) * factor);
+  }
+
+ private:
+  Array Zero(std::string_view attribute) const {
+    return op_.builder().Scalar(kInt, op_.Attr<int64_t>(attribute));
+  }
+
+  const Lowering& op_;
+  hlo::Levels input_;
+  Array input_scale_;
+};
+
+Array PerChannel(const Lowering& op, int index, const Dim& channels) {
+  const Array values = Flatten(op.Input(index));
+  Require(values.dim(0) == 1 || values.dim(0) == channels, "there are ", channels,
+          " output channels, but ", values.dim(0), " biases or scales");
+  return values;
+}
+
+Array LowerConvolution(Lowering& op) {
+  const Array x = op.InputOfRank(0, kImageRank);
+  const Array filter = op.InputOfRank(1, kImageRank);
+  Require(filter.dim(2) > 0 && x.dim(3) % filter.dim(2) == 0, "the input ", x, " has ", x.dim(3),
+          " channels, but the filter ", filter, " takes ", filter.dim(2));
+  const SlidingWindow window(op.attributes(), kImageRank, op.Attr<Ints>("strides"),
+                             op.Attr<Ints>("dilations"));
+  window.RequireSpatial();
+
+  hlo::ConvolutionOptions options = {.axes = hlo::ConvolutionAxes::ChannelsLast(2),
+                                     .feature_groups = (x.dim(3) / filter.dim(2)).value()};
+  for (const int64_t axis : {1, 2}) {
+    const Placement place = window.Place(axis, x.dim(axis), filter.dim(axis - 1));
+    options.strides.push_back(window.strides()[axis]);
+    options.rhs_dilations.push_back(window.dilations()[axis]);
+    options.padding_low.push_back(place.low_padding);
+    options.padding_high.push_back(place.high_padding);
+  }
+  const Product product(op, x, {1, 2, 3});
+  return product.Finish(QuantizedConvolution(product.input(), product.Filter(filter), options,
+                                             PerChannel(op, 2, filter.dim(3))),
+                        PerChannel(op, 3, filter.dim(3)));
+}
+
+// The taps of `filter` that reach each place in a block of `strides` outputs, as that many times
+// the output channels of an ordinary convolution.
+Array FilterOfPhases(Array filter, const Ints& strides, int64_t zero) {
+  const Shape taps = {CeilDiv(filter.dim(0), strides[1]), CeilDiv(filter.dim(1), strides[2])};
+  const Array whole =
+      Pad(filter, zero, Shape::Filled(kImageRank, 0),
+          {taps[0] * strides[1] - filter.dim(0), taps[1] * strides[2] - filter.dim(1), 0, 0});
+  const Array split =
+      Reshape(whole, {taps[0], strides[1], taps[1], strides[2], filter.dim(2), filter.dim(3)});
+  return Reshape(Transpose(Reverse(split, {0, 2}), {0, 2, 4, 1, 3, 5}),
+                 Join(taps, {filter.dim(2), filter.dim(3) * strides[1] * strides[2]}));
+}
+
+// Computes each block of outputs as channels, so that nothing is multiplied by the holes between
+// the inputs.
+Array LowerTransposedConvolution(Lowering& op) {
+  const Array x = op.InputOfRank(0, kImageRank);
+  const Array filter = op.InputOfRank(1, kImageRank);
+  const Shape sizes = op.InputDims(4);
+  Require(sizes.rank() == kImageRank, "the output's shape must have 4 sizes, but is ", sizes);
+  const SlidingWindow window(op.attributes(), kImageRank, op.Attr<Ints>("strides"));
+  window.RequireSpatial();
+  const Ints& strides = window.strides();
+  const Array phases = FilterOfPhases(filter, strides, op.Attr<int64_t>("filter_zero_point"));
+
+  hlo::ConvolutionOptions options = {.axes = hlo::ConvolutionAxes::ChannelsLast(2)};
+  Shape start = Shape::Filled(kImageRank, 0);
+  Shape limit = {x.dim(0), 0, 0, filter.dim(3)};
+  for (const int64_t axis : {1, 2}) {
+    Require(sizes[axis] > 0, "the output's shape ", sizes, " is empty");
+    start[axis] = window.Place(axis, sizes[axis], filter.dim(axis - 1)).low_padding;
+    limit[axis] = start[axis] + sizes[axis];
+    options.padding_low.push_back(phases.dim(axis - 1) - 1);
+    options.padding_high.push_back(CeilDiv(limit[axis], strides[axis]) - x.dim(axis));
+  }
+
+  const auto per_phase = [&](int index) {
+    const Array values = PerChannel(op, index, filter.dim(3));
+    return Flatten(BroadcastTo(values, {strides[1] * strides[2], filter.dim(3)}));
+  };
+  const Product product(op, x, {1, 2, 3});
+  const Array blocks = product.Finish(
+      QuantizedConvolution(product.input(), product.Filter(phases), options, per_phase(2)),
+      per_phase(3));
+  const Array split =
+      Reshape(blocks, Join(blocks.shape().First(3), {strides[1], strides[2], filter.dim(3)}));
+  const Shape image = {x.dim(0), blocks.dim(1) * strides[1], blocks.dim(2) * strides[2],
+                       filter.dim(3)};
+  return Slice(Reshape(SwapAxes(split, 2, 3), image), start, limit);
+}
+
+Array LowerMatMul(Lowering& op) {
+  Array x = op.InputOfMinRank(0, 2);
+  Array y = op.InputOfMinRank(1, 2);
+  if (op.Attr<bool>("adj_x")) x = SwapAxes(x, -1, -2);
+  if (op.Attr<bool>("adj_y")) y = SwapAxes(y, -1, -2);
+  Require(x.dim(-1) == y.dim(-2), "cannot multiply ", x.shape(), " by ", y.shape());
+
+  hlo::DotAxes axes;
+  if (y.rank() > 2) {
+    const Shape batch = BroadcastShapes(x.shape().First(-2), y.shape().First(-2));
+    x = BroadcastTo(x, Join(batch, x.shape().From(-2)));
+    y = BroadcastTo(y, Join(batch, y.shape().From(-2)));
+    axes.lhs_batch = axes.rhs_batch = hlo::AxisRange(0, batch.rank());
+  }
+  axes.lhs_contracting = {x.rank() - 1};
+  axes.rhs_contracting = {y.rank() - 2};
+  const Product product(op, x, axes.lhs_contracting);
+  return product.Finish(
+      QuantizedDot(product.input(), product.Filter(y), axes, PerChannel(op, 2, y.dim(-1))),
+      PerChannel(op, 3, y.dim(-1)));
+}
+
+OpDef& WithRounding(OpDef& def) {
+  return def.Out("output: out_type")
+      .Attr("zero_point: int = 0, min: int = -128, max: int = 127")
+      .Attr("out_type: {float, int8, uint8, int16, uint16, int32} = float");
+}
+
+OpDef& AddProduct(OpTable& table, std::string_view name) {
+  return WithRounding(table.Add(name))
+      .In("input: T, filter: Tfilter, bias: int32, scale: float")
+      .Attr("T: {float, int8, uint8}, Tfilter: {int8, uint8}")
+      .Attr("input_zero_point: int = 0, filter_zero_point: int = 0, symmetric: bool = false");
+}
+
+}  // namespace
+
+void RegisterLiteQuantizationOps(OpTable& table) {
+  constexpr std::string_view kWindow = "strides: list(int), padding: {'SAME', 'VALID'}";
+  WithRounding(table.Add("_LiteRound").In("steps: float"))
+      .Shape(SameAsInput)
+      .Lower([](Lowering& op) { return Round(op, op.Input(0)); });
+  AddProduct(table, "_LiteConv2D")
+      .Attr(kWindow)
+      .Attr("dilations: list(int) = [1, 1, 1, 1]")
+      .Lower(LowerConvolution);
+  AddProduct(table, "_LiteConv2DTranspose")
+      .In("output_shape: int32")
+      .ShapeLike("output_shape")
+      .Attr(kWindow)
+      .Lower(LowerTransposedConvolution);
+  AddProduct(table, "_LiteMatMul")
+      .Attr("adj_x: bool = false, adj_y: bool = false")
+      .Lower(LowerMatMul);
+}
+
+}  // namespace weir::ops
