@@ -56,6 +56,8 @@ weir_cc_library(
     srcs = [
         "graph_model.cc",
         "graph_model.h",
+        "lite_model.cc",
+        "lite_model.h",
         "mlir_model.cc",
         "mlir_model.h",
         "model.cc",
@@ -77,6 +79,8 @@ weir_cc_library(
         "//compiler/formats/saved_model:import",
         "//compiler/formats/saved_model:saved_state",
         "//compiler/formats/saved_model:select",
+        "//compiler/formats/tflite:reader",
+        "//compiler/lite/raise",
     ],
 )
 

@@ -5,9 +5,11 @@
 #include "compiler/formats/files/foreign_files.h"
 #include "compiler/formats/files/mapped_file.h"
 #include "compiler/formats/graph_model.h"
+#include "compiler/formats/lite_model.h"
 #include "compiler/formats/mlir_model.h"
 #include "compiler/formats/mlir_text.h"
 #include "compiler/formats/model_files.h"
+#include "compiler/formats/tflite/file.h"
 
 namespace weir {
 namespace {
@@ -18,6 +20,9 @@ std::unique_ptr<Model> OpenUnpacked(const std::string& path, const std::vector<s
   const auto file = formats::MappedFile::Open(location.file);
   const std::string_view contents = file->contents();
   return formats::WithContext(location.file, [&] {
+    if (tflite::LooksLikeTflite(contents)) {
+      return formats::OpenLiteModel(file, location.file, context);
+    }
     formats::RefuseForeignFile(contents);
     Require(!formats::LooksLikeSortedTable(contents),
             "it is a checkpoint, which holds weights but no graph; open its .meta file or its "

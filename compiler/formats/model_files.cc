@@ -63,7 +63,7 @@ std::optional<std::string> NewestVersionIn(const std::string& folder) {
   std::vector<std::string> models;
   for (const std::string& name : NamesIn(folder)) {
     const llvm::StringRef suffix = llvm::sys::path::extension(name);
-    if (suffix == ".pb" || suffix == ".pbtxt" || suffix == kMetaSuffix ||
+    if (suffix == ".pb" || suffix == ".pbtxt" || suffix == kMetaSuffix || suffix == ".tflite" ||
         SavedModelIn(Join(folder, name))) {
       models.push_back(Join(folder, name));
     }
@@ -81,7 +81,7 @@ std::string FindGraphFile(const std::string& path) {
   if (fs::exists(path)) return path;
   if (fs::exists(path + kMetaSuffix)) return (path + kMetaSuffix).str();
   FailWith(StatusCode::kNotFound, path,
-           ": no such file or folder; expected a SavedModel, a GraphDef, a .meta or a .mlir file",
+           ": no such file or folder; expected a SavedModel, a GraphDef, a .meta, a .tflite or a .mlir file",
            DidYouMean(llvm::sys::path::filename(path), NamesIn(FolderOf(path))));
 }
 

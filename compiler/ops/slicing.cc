@@ -265,6 +265,17 @@ OpDef& AddStrided(OpTable& table, std::string_view name, std::string_view first_
       .ShapeLike("begin, end, strides");
 }
 
+// The start is moved as far as it must be for the update to fit.
+Array LowerDynamicUpdate(Lowering& op) {
+  const Array x = op.Input(0);
+  const Array indices = op.InputOfRank(2, 1);
+  Require(indices.dim(0) == x.rank(), "'indices' must have ", x.rank(), " elements, but is ",
+          indices);
+  Arrays starts;
+  for (int64_t axis = 0; axis < x.rank(); ++axis) starts.push_back(IndexInDim(indices, 0, axis));
+  return DynamicUpdateSlice(x, op.Input(1), starts);
+}
+
 }  // namespace
 
 void RegisterSlicingOps(OpTable& table) {
@@ -285,6 +296,12 @@ void RegisterSlicingOps(OpTable& table) {
       .In("value: T")
       .Shape(SameAsInput)
       .Lower(LowerStridedSliceUpdate);
+  table.Add("XlaDynamicUpdateSlice")
+      .In("input: T, update: T, indices: Tindices")
+      .Out("output: T")
+      .Attr("T: type, Tindices: index")
+      .Shape(SameAsInput)
+      .Lower(LowerDynamicUpdate);
 }
 
 }  // namespace weir::ops

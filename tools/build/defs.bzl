@@ -20,6 +20,7 @@ _COLD_PACKAGES = [
     "compiler/algorithms",
     "compiler/expand",
     "compiler/gradients",
+    "compiler/lite/raise",
     "compiler/ops",
     "runtime/api/c",
     "tools/cli",

@@ -212,6 +212,34 @@ constexpr std::string_view kLstmRoles =
     "state state "                          // output and cell
     "weights? weights? weights? weights?";  // layer normalisation
 
+constexpr Option kRnnFields[] = {kActivation, kAsymmetricInputs};
+constexpr OptionTable kRnnOptions = {7, kRnnFields};
+
+constexpr Option kLstmFields[] = {
+    kActivation, {"cell_clip", kFloat}, {"proj_clip", kFloat}, {}, kAsymmetricInputs};
+constexpr OptionTable kLstmOptions = {14, kLstmFields};
+
+constexpr Option kTwoWayLstmFields[] = {
+    kActivation, {"cell_clip", kFloat}, {"proj_clip", kFloat}, {"merge_outputs", kBool},
+    {"time_major", kBool, 1}, kAsymmetricInputs};
+constexpr OptionTable kTwoWayLstmOptions = {69, kTwoWayLstmFields};
+
+constexpr Option kTwoWayRnnFields[] = {
+    {"time_major", kBool}, kActivation, {"merge_outputs", kBool}, kAsymmetricInputs};
+constexpr OptionTable kTwoWayRnnOptions = {70, kTwoWayRnnFields};
+
+// Forwards, backwards, and then an auxiliary input with its weights.
+constexpr std::string_view kTwoWayRnnRoles =
+    "data weights weights bias state weights weights bias state data? weights? weights?";
+constexpr std::string_view kTwoWayLstmRoles =
+    "data "
+    "weights? weights weights weights weights? weights weights weights "
+    "weights? weights? weights? bias? bias bias bias weights? bias? "
+    "weights? weights weights weights weights? weights weights weights "
+    "weights? weights? weights? bias? bias bias bias weights? bias? "
+    "state state state state "
+    "data? weights? weights? weights? weights? weights? weights? weights? weights?";
+
 constexpr Builtin kBuiltins[] = {
 #define WEIR_TFL_OP(kind, code, ...) {Kind::kind, __VA_ARGS__},
 #include "compiler/dialect/tfl/builtins.inc"

@@ -27,6 +27,8 @@ namespace weir::tfl {
 inline constexpr llvm::StringLiteral kSignatureAttribute = "tfl.signature";
 // A string on each argument and result of such a function: its key in the signature.
 inline constexpr llvm::StringLiteral kNameAttribute = "tfl.name";
+// Marks a constant that is only the first value of a tensor, which ops overwrite from run to run.
+inline constexpr llvm::StringLiteral kStateAttribute = "tfl.state";
 inline constexpr llvm::StringLiteral kActivationOption = "fused_activation_function";
 
 // Null, and kOther, if `op` is null or of another dialect.

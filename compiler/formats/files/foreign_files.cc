@@ -45,7 +45,7 @@ constexpr Magic kForeignFormats[] = {
     {0, "\x93NUMPY", kNumPy},
     {0, "\xff\xfe", kWideText},
     {0, "\xfe\xff", kWideText},
-    {4, "TFL3", "it is a TensorFlow Lite model, which Weir does not read; open the original model"},
+    {4, "TFL3", "it is a TensorFlow Lite model, which holds no TensorFlow graph"},
     {0, "\177ELF", "it is native code, not a model"},
 };
 

@@ -46,3 +46,54 @@ weir_cc_library(
         "//runtime/core:status",
     ],
 )
+
+weir_cc_library(
+    name = "file",
+    deps = [
+        ":schema",
+        "//runtime/core:status",
+    ],
+)
+
+weir_cc_library(
+    name = "sparsity",
+    deps = [
+        ":file",
+        "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_library(
+    name = "flex",
+    pch = "protobuf",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/formats/graphdef:attributes",
+    ],
+)
+
+weir_cc_library(
+    name = "reader",
+    srcs = [
+        "read_options.cc",
+        "read_options.h",
+        "read_tensor.cc",
+        "reader.cc",
+    ],
+    hdrs = [
+        "read_tensor.h",
+        "reader.h",
+    ],
+    pch = "mlir",
+    deps = [
+        ":file",
+        ":flex",
+        ":sparsity",
+        ":tensor_type",
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tfl",
+        "//compiler/formats/files:error_context",
+        "//compiler/lite/quantize:scheme",
+        "//compiler/support:diagnostics",
+    ],
+)
