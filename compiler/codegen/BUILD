@@ -40,6 +40,7 @@ weir_cc_library(
     deps = [
         ":assemble",
         ":plan",
+        "//compiler/codegen/backend:code_pages",
         "//compiler/codegen/backend:jit",
         "//compiler/codegen/backend:object_compiler",
         "//compiler/codegen/emit:kernel_emitter",

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "compiler/codegen/assemble.h"
+#include "compiler/codegen/backend/code_pages.h"
 #include "compiler/codegen/backend/jit.h"
 #include "compiler/codegen/backend/object_compiler.h"
 #include "compiler/codegen/emit/kernel_emitter.h"
@@ -48,6 +49,22 @@ mlir::OwningOpRef<mlir::ModuleOp> ModuleOf(ObjectCompiler& compiler, const std::
   return module;
 }
 
+// Jobs differ much in length, so each slot of the pool takes the next as it becomes free.
+void RunJobs(ThreadPool& pool, size_t count, const CompileOptions& options,
+             llvm::function_ref<void(size_t job, int64_t slot)> run) {
+  std::vector<Status> statuses(pool.size());
+  std::atomic<size_t> next = 0;
+  pool.ParallelFor(pool.size(), [&](int64_t slot, int64_t, int) {
+    statuses[slot] = Capture([&] {
+      for (size_t job = next++; job < count; job = next++) {
+        RunContext{.cancelled = options.cancelled}.ThrowIfStopped();
+        run(job, slot);
+      }
+    });
+  });
+  std::ranges::for_each(statuses, ThrowIfError);
+}
+
 // Compiles the kernels that are new and does the packing, on all threads.
 void Build(Assembly& assembly, std::vector<std::function<void()>> packing, SharedParts& shared,
            const CompileOptions& options) {
@@ -60,26 +77,21 @@ void Build(Assembly& assembly, std::vector<std::function<void()>> packing, Share
 
   const auto jobs = static_cast<int64_t>(missing.size() + packing.size());
   ThreadPool pool(static_cast<int>(std::clamp<int64_t>(jobs / 2, 1, std::max(1, options.threads))));
-  std::vector<Status> statuses(pool.size());
-  std::atomic<size_t> next = 0;
-  pool.ParallelFor(pool.size(), [&](int64_t slot, int64_t, int) {
-    statuses[slot] = Capture([&] {
-      std::optional<ObjectCompiler> compiler;
-      for (size_t job = next++; job < jobs; job = next++) {
-        RunContext{.cancelled = options.cancelled}.ThrowIfStopped();
-        if (job >= missing.size()) {
-          packing[job - missing.size()]();
-          continue;
-        }
-        if (!compiler) compiler.emplace(options.target);
-        const size_t i = missing[job];
-        program.objects[i] = compiler->Compile(
-            *ModuleOf(*compiler, program.kernels[i], assembly.kernels[i], options.target));
-        shared.InsertObject(program.kernels[i], program.objects[i]);
-      }
-    });
+  std::vector<std::optional<ObjectCompiler>> compilers(pool.size());
+  RunJobs(pool, missing.size(), options, [&](size_t job, int64_t slot) {
+    std::optional<ObjectCompiler>& compiler = compilers[slot];
+    if (!compiler) compiler.emplace(options.target);
+    const size_t i = missing[job];
+    program.objects[i] = compiler->Compile(
+        *ModuleOf(*compiler, program.kernels[i], assembly.kernels[i], options.target));
+    shared.InsertObject(program.kernels[i], program.objects[i]);
   });
-  std::ranges::for_each(statuses, ThrowIfError);
+
+  // The peak of memory comes with the last weight, and need not include the compiler.
+  constexpr size_t kManyPackingJobs = 32;
+  compilers.clear();
+  if (packing.size() >= kManyPackingJobs) ReleaseCompilerPages();
+  RunJobs(pool, packing.size(), options, [&](size_t job, int64_t) { packing[job](); });
 }
 
 void DumpCode(const Assembly& assembly, const CompileOptions& options) {

@@ -43,3 +43,5 @@ weir_cc_test(
         "//runtime/core:status",
     ],
 )
+
+weir_cc_library(name = "code_pages", visibility = ["//compiler/codegen:__pkg__"])
