@@ -8,3 +8,12 @@ weir_cc_binary(
         "//runtime/core:peak_memory",
     ],
 )
+
+weir_cc_binary(
+    name = "matmul",
+    deps = [
+        "//runtime/api:session",
+        "//third_party/llvm",
+        "//tools/cli:machine_peak",
+    ],
+)

@@ -91,6 +91,7 @@ weir_cc_library(
 weir_cc_library(
     name = "machine_peak",
     hot = True,
+    visibility = ["//tools:__subpackages__"],
     deps = [
         "//runtime/core:run_context",
         "//runtime/core:thread_pool",

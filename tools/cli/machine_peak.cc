@@ -50,26 +50,36 @@ template <bool kReads>
   return Exercise<8, kReads>(data);
 }
 
+// Over one trial of at least `least` operations, or bytes.
+template <bool kReads>
+double Rate(double least) {
+  const std::shared_ptr<std::byte> bytes = AllocateBytes(kCachedFloats * sizeof(float));
+  auto* data = reinterpret_cast<float*>(bytes.get());
+  std::fill_n(data, kCachedFloats, 0.5F);
+
+  const Clock::time_point start = Clock::now();
+  double amount = 0;
+  while (amount < least) {
+    amount += __builtin_cpu_supports("avx512f") ? WithAvx512<kReads>(data)
+              : __builtin_cpu_supports("fma")   ? WithAvx2<kReads>(data)
+                                                : Exercise<4, kReads>(data);
+  }
+  return amount / std::chrono::duration<double>(Clock::now() - start).count();
+}
+
 template <bool kReads>
 double BestRate(ThreadPool& pool) {
   std::vector<double> best(pool.size());
   pool.ParallelFor(pool.size(), [&](int64_t thread, int64_t, int) {
-    const std::shared_ptr<std::byte> bytes = AllocateBytes(kCachedFloats * sizeof(float));
-    auto* data = reinterpret_cast<float*>(bytes.get());
-    std::fill_n(data, kCachedFloats, 0.5F);
-    for (int trial = 0; trial < kTrials; ++trial) {
-      const Clock::time_point start = Clock::now();
-      const double amount = __builtin_cpu_supports("avx512f") ? WithAvx512<kReads>(data)
-                            : __builtin_cpu_supports("fma")   ? WithAvx2<kReads>(data)
-                                                              : Exercise<4, kReads>(data);
-      best[thread] = std::max(best[thread],
-                              amount / std::chrono::duration<double>(Clock::now() - start).count());
-    }
+    for (int trial = 0; trial < kTrials; ++trial)
+      best[thread] = std::max(best[thread], Rate<kReads>(1));
   });
   return std::ranges::max(best) * pool.size();
 }
 
 }  // namespace
+
+double MeasureFlopsRate(double flops) { return Rate<false>(flops); }
 
 MachinePeak MeasureMachinePeak(int threads) {
   ThreadPool pool(threads);

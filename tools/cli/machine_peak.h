@@ -16,6 +16,9 @@ struct MachinePeak {
 // The best of several short trials. `threads` of 0 means every available core.
 MachinePeak MeasureMachinePeak(int threads);
 
+// The calling thread's operations a second, over one trial of about `flops` of them.
+double MeasureFlopsRate(double flops);
+
 }  // namespace weir::cli
 
 #endif  // WEIR_TOOLS_CLI_MACHINE_PEAK_H_
