@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//third_party:compiler_side"])
 
@@ -103,4 +103,9 @@ weir_cc_library(
         "//compiler/formats/files:temporary_folder",
         "//compiler/formats/files:zip",
     ],
+)
+
+weir_cc_test(
+    name = "unpacked_model_test",
+    deps = [":unpacked_model"],
 )

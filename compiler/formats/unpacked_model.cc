@@ -34,6 +34,10 @@ constexpr std::string_view kGraphSuffixes[] = {".pb", ".pbtxt", ".meta", ".mlir"
 // macOS adds such a file for each real one.
 bool IsMetadata(const fs::path& name) { return name.filename().string().starts_with("._"); }
 
+void RequireFew(size_t files) {
+  Require(files <= kMostFiles, "it holds more than ", kMostFiles, " files");
+}
+
 class Unpacker {
  public:
   Unpacker(fs::path folder, uint64_t archive_bytes)
@@ -47,9 +51,9 @@ class Unpacker {
 
  private:
   fs::path UnpackTar(std::string_view archive) {
-    for (const formats::TarMember& member : formats::ListTar(archive)) {
-      Add(member.name, member.contents);
-    }
+    const std::vector<formats::TarMember> members = formats::ListTar(archive);
+    RequireFew(members.size());
+    for (const formats::TarMember& member : members) Add(member.name, member.contents);
     return FindModel();
   }
 
@@ -59,6 +63,7 @@ class Unpacker {
     // The files of Keras, PyTorch and NumPy are ZIP archives too.
     if (std::ranges::none_of(members, is_graph)) formats::RefuseForeignFile(archive);
 
+    RequireFew(members.size());
     for (const formats::ZipMember& member : members) Spend(member.size);
     for (const formats::ZipMember& member : members) {
       Add(member.name,
@@ -103,7 +108,6 @@ class Unpacker {
                 stored_name.find('\0') == std::string::npos,
             "its member '", stored_name, "' lies outside the archive");
     if (!name.has_filename() || IsMetadata(name)) return;
-    Require(++files_ <= kMostFiles, "it holds more than ", kMostFiles, " files");
     Require(std::ranges::distance(name) <= kDeepestFolder, "it nests more than ", kDeepestFolder,
             " folders");
 
@@ -135,7 +139,6 @@ class Unpacker {
   const fs::path folder_;
   const uint64_t limit_;
   uint64_t spent_ = 0;
-  size_t files_ = 0;
   std::set<fs::path> saved_models_;
   std::set<fs::path> graphs_;
 };

@@ -104,8 +104,10 @@ weir_cc_test(
         "session_testing.cc",
         "session_testing.h",
     ],
+    data = ["//testdata"],
     deps = [
         ":custom_ops",
         ":session",
+        "//compiler/formats/checkpoint:checkpoint_writer",
     ],
 )

@@ -63,6 +63,7 @@ weir_cc_library(
     name = "call",
     deps = [
         ":input_values",
+        ":limits",
         ":model_flags",
         ":shapes",
         ":terminal",
@@ -155,10 +156,21 @@ weir_cc_library(
         ":command",
         ":convert",
         ":inspect",
+        ":limits",
         ":run",
         ":terminal",
     ],
     alwayslink = True,
+)
+
+weir_cc_library(
+    name = "limits",
+    deps = [
+        ":arguments",
+        ":model_flags",
+        "//runtime/core:thread_pool",
+        "//third_party/llvm",
+    ],
 )
 
 weir_cc_test(

@@ -7,6 +7,7 @@
 #include "compiler/formats/numpy/array_files.h"
 #include "compiler/formats/suggestion.h"
 #include "tools/cli/input_values.h"
+#include "tools/cli/limits.h"
 #include "tools/cli/model_flags.h"
 #include "tools/cli/shapes.h"
 #include "tools/cli/terminal.h"
@@ -18,7 +19,10 @@ constexpr Flag kInputs = {"--inputs", "IN.npz", "arrays keyed by the inputs' nam
 constexpr Flag kInput = {"--input", "NAME=FILE.npy", "one input; any tensor may be fed", true};
 constexpr Flag kRandomInputs = {"--random-inputs", "",
                                 "make up the inputs that are not given; open dimensions are 1"};
-constexpr Flag kTimeout = {"--timeout", "SECONDS", "stop a run that takes longer"};
+constexpr Flag kAllowRead = {"--allow-read", "FOLDER",
+                             "let the model read files and checkpoints in there", true};
+constexpr Flag kAllowWrite = {"--allow-write", "FOLDER", "let it also write checkpoints in there",
+                              true};
 
 NamedTensors ReadInputs(const Arguments& arguments) {
   NamedTensors inputs;
@@ -65,7 +69,8 @@ void FitInputs(const std::vector<TensorDescription>& wanted, const Arguments& ar
 }  // namespace
 
 FlagGroup InputFlags() {
-  static constexpr Flag kFlags[] = {kInputs, kInput, kRandomInputs, kShape, kTimeout};
+  static constexpr Flag kFlags[] = {kInputs, kInput,     kRandomInputs,
+                                    kShape,  kAllowRead, kAllowWrite};
   return {"What to run it on", kFlags};
 }
 
@@ -73,10 +78,10 @@ Call::Call(const Arguments& arguments) {
   if (arguments.Has(kShape) && !arguments.Has(kRandomInputs)) {
     throw Misuse("--shape sizes made-up inputs, so it needs --random-inputs");
   }
-  if (const std::optional<double> seconds = arguments.Seconds(kTimeout)) {
-    timeout_ = FromSeconds(*seconds);
-  }
-  const SessionOptions options = SessionOptionsOf(arguments);
+  timeout_seconds_ = arguments.Seconds(kTimeout);
+  SessionOptions options = SessionOptionsOf(arguments);
+  options.readable_folders = arguments.All(kAllowRead);
+  options.writable_folders = arguments.All(kAllowWrite);
   Selection selection = SelectionOf(arguments);
   NamedTensors inputs = ReadInputs(arguments);
   for (const auto& [name, tensor] : inputs) selection.feeds.push_back(name);
@@ -93,8 +98,12 @@ Call::Call(const Arguments& arguments) {
 const std::vector<Tensor>& Call::Run(Profiler* profiler) {
   RunOptions options;
   options.profiler = profiler;
-  if (timeout_) options.deadline = Clock::now() + *timeout_;
+  if (timeout_seconds_) {
+    options.deadline = Clock::now() + FromSeconds(*timeout_seconds_);
+    RestartClock(timeout_seconds_);
+  }
   ThrowIfError(session_->Run(inputs_, outputs_, options));
+  if (timeout_seconds_) RestartClock(std::nullopt);
   return outputs_;
 }
 

@@ -31,7 +31,7 @@ class Call {
  private:
   std::unique_ptr<Session> session_;
   Clock::duration load_time_;
-  std::optional<Clock::duration> timeout_;
+  std::optional<double> timeout_seconds_;
   std::vector<Tensor> inputs_;
   std::vector<Tensor> outputs_;
 };

@@ -10,6 +10,7 @@
 #include "compiler/formats/suggestion.h"
 #include "runtime/core/status.h"
 #include "tools/cli/command.h"
+#include "tools/cli/limits.h"
 #include "tools/cli/terminal.h"
 
 namespace weir::cli {
@@ -56,8 +57,9 @@ const Command& FindCommand(const std::vector<Command>& commands, const std::stri
 }
 
 void Dispatch(std::vector<std::string> words) {
-  const std::vector<Command> commands = {InspectCommand(), RunCommand(), BenchCommand(),
-                                         ConvertCommand()};
+  std::vector<Command> commands = {InspectCommand(), RunCommand(), BenchCommand(),
+                                   ConvertCommand()};
+  for (Command& command : commands) command.flags.push_back(LimitFlags());
   if (words.empty()) throw Misuse("expected a command: inspect, run, bench or convert");
   if (words[0] == "help") words[0] = "--help";
   const bool help = std::erase(words, "--help") + std::erase(words, "-h") > 0;
@@ -65,7 +67,9 @@ void Dispatch(std::vector<std::string> words) {
 
   const Command& command = FindCommand(commands, words[0]);
   if (help) return PrintHelp(command);
-  command.run(Arguments(std::span(words).subspan(1), command.flags));
+  const Arguments arguments(std::span(words).subspan(1), command.flags);
+  const Limits limits(arguments);
+  command.run(arguments);
 }
 
 ExitStatus Execute(std::vector<std::string> words) {

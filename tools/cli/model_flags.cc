@@ -11,6 +11,8 @@ constexpr Flag kSignature = {"--signature", "NAME",
 constexpr Flag kTags = {"--tags", "A,B", "one of a SavedModel's graphs (default: serve)"};
 constexpr Flag kFetch = {"--fetch", "TENSOR", "a tensor to compute; once for each", true};
 constexpr Flag kTargetNode = {"--target-node", "NODE", "a node to run for its effect", true};
+constexpr Flag kRestore = {"--restore", "CHECKPOINT",
+                           "take the variables from there, not from the model's own"};
 
 constexpr Flag kEngine = {"--engine", "NAME", "auto (the default), compiled or reference"};
 constexpr Flag kThreads = {"--threads", "N", "default: the cores that the process may use"};
@@ -32,14 +34,15 @@ constexpr int kMostThreads = 1024;
 }  // namespace
 
 FlagGroup SelectionFlags() {
-  static constexpr Flag kFlags[] = {kSignature, kTags, kFetch, kTargetNode};
+  static constexpr Flag kFlags[] = {kSignature, kTags, kFetch, kTargetNode, kRestore};
   return {"Which part of the model (not needed when there is one obvious choice)", kFlags};
 }
 
 Selection SelectionOf(const Arguments& arguments) {
   Selection selection{.signature = arguments.Text(kSignature),
                       .fetches = arguments.All(kFetch),
-                      .target_nodes = arguments.All(kTargetNode)};
+                      .target_nodes = arguments.All(kTargetNode),
+                      .checkpoint = arguments.Text(kRestore)};
   std::istringstream tags(arguments.Text(kTags));
   for (std::string tag; std::getline(tags, tag, ',');) selection.tags.push_back(tag);
   return selection;

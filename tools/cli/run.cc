@@ -13,7 +13,9 @@ namespace {
 
 constexpr Flag kOutput = {"--output", "OUT.npz", "save the results, rather than print a summary"};
 constexpr Flag kStatistics = {"--statistics", "", "say how much was compiled for this run"};
-constexpr Flag kFlags[] = {kOutput, kStatistics};
+constexpr Flag kSave = {"--save", "CHECKPOINT",
+                        "save the variables after the run, under this prefix"};
+constexpr Flag kFlags[] = {kOutput, kSave, kStatistics};
 
 void PrintStatistics(const SessionStatistics& statistics) {
   Print(statistics.warm_start ? "warm" : "cold", " start, ", statistics.compilations, " compiled (",
@@ -27,6 +29,7 @@ void Run(const Arguments& arguments) {
   for (const Tensor& output : call.Run()) {
     results.emplace_back(call.session().outputs()[results.size()].name, output);
   }
+  if (arguments.Has(kSave)) ThrowIfError(call.session().SaveVariables(arguments.Text(kSave)));
   if (arguments.Has(kStatistics)) PrintStatistics(call.session().statistics());
   if (arguments.Has(kOutput))
     return ThrowIfError(formats::WriteNpz(arguments.Text(kOutput), results));

@@ -56,6 +56,7 @@ weir_cc_test(
     data = ["//testdata"],
     deps = [
         ":checkpoint",
+        ":checkpoint_writer",
         "//compiler/formats/files:output_file",
     ],
 )

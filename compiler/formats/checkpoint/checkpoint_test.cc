@@ -2,10 +2,13 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 
+#include <csignal>
 #include <functional>
 #include <string>
 
+#include "compiler/formats/checkpoint/checkpoint_writer.h"
 #include "compiler/formats/checkpoint/crc32c.h"
 #include "compiler/formats/checkpoint/slices.h"
 #include "compiler/formats/files/output_file.h"
@@ -104,6 +107,38 @@ TEST(CheckpointTest, NoticesATruncatedFile) {
 
 TEST(CheckpointTest, NamesATensorThatIsMissing) {
   EXPECT_THAT(ErrorAfter("", nullptr, "bias"), HasSubstr("tensor 'bias'"));
+}
+
+TEST(CheckpointWriterTest, WhatIsWrittenReadsBack) {
+  const std::string prefix = ::testing::TempDir() + "new/folder/written";
+  const CheckpointTensors tensors = {
+      {"empty", Tensor(DType::kFloat16, {0, 2})},
+      {"flags", Tensor::Vector<bool>({true, false, true})},
+      {"number", Tensor::Scalar(2.5)},
+      {"words", Tensor::Of<std::string>({1, 3}, {"", "a\0b"s, std::string(300, 'x')})}};
+  WriteCheckpoint(prefix, tensors);
+  Checkpoint checkpoint(prefix);
+  EXPECT_THAT(checkpoint.Keys(), ElementsAre("empty", "flags", "number", "words"));
+  for (const auto& [key, tensor] : tensors) EXPECT_TRUE(checkpoint.Read(key).IdenticalTo(tensor));
+}
+
+// The size of a file is limited, so that each of the writes in turn kills the process.
+TEST(CheckpointWriterTest, KillInMidWriteLeavesTheOldCheckpoint) {
+  const std::string prefix = ::testing::TempDir() + "killed";
+  WriteCheckpoint(prefix, {{"v", Tensor::Scalar(1)}});
+  const auto overwrite = [&](rlim_t bytes) {
+    const rlimit limit = {bytes, bytes};
+    setrlimit(RLIMIT_FSIZE, &limit);
+    WriteCheckpoint(prefix, {{"v", Tensor::Scalar(2)}});
+  };
+  for (const rlim_t bytes : {2, 40}) {
+    EXPECT_EXIT(overwrite(bytes), ::testing::KilledBySignal(SIGXFSZ), "");
+    EXPECT_EQ(Checkpoint(prefix).Read("v").scalar<int32_t>(), 1);
+  }
+
+  WriteCheckpoint(prefix, {{"v", Tensor::Scalar(3)}});
+  EXPECT_EQ(Checkpoint(prefix).Read("v").scalar<int32_t>(), 3);
+  EXPECT_EQ(Checkpoint(prefix).shard_count(), 1);
 }
 
 }  // namespace

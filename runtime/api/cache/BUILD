@@ -1,6 +1,9 @@
 load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
-package(default_visibility = ["//runtime/api:__subpackages__"])
+package(default_visibility = [
+    "//runtime/api:__subpackages__",
+    "//tools/fuzz:__pkg__",
+])
 
 weir_cc_library(name = "call_table")
 
@@ -44,6 +47,7 @@ weir_cc_library(
         ":compilation",
         ":model_compiler",
         ":shape_history",
+        ":stop_flag",
         "//runtime/api:session_options",
     ],
 )
@@ -97,6 +101,11 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "stop_flag",
+    deps = ["//runtime/core:run_context"],
+)
+
 weir_cc_test(
     name = "cache_test",
     srcs = glob(["*_test.cc"]),
@@ -105,5 +114,6 @@ weir_cc_test(
         ":digest",
         ":disk_cache",
         ":shape_history",
+        ":stop_flag",
     ],
 )

@@ -4,6 +4,7 @@
 #include <utime.h>
 
 #include <atomic>
+#include <csignal>
 #include <fstream>
 #include <memory>
 #include <string>
@@ -14,6 +15,7 @@
 #include "runtime/api/cache/digest.h"
 #include "runtime/api/cache/disk_cache.h"
 #include "runtime/api/cache/shape_history.h"
+#include "runtime/api/cache/stop_flag.h"
 
 namespace weir::cache {
 namespace {
@@ -64,6 +66,23 @@ TEST(CallTableTest, ReadersSeeOnlyWholeEntriesWhileAWriterReplacesThem) {
     }
   }
   EXPECT_EQ(wrong, 0);
+}
+
+TEST(StopFlagTest, IsSetAtTheDeadline) {
+  const RunContext context = {.deadline = Clock::now() + std::chrono::milliseconds(5)};
+  const StopFlag stop(context);
+  while (!*stop.get()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  EXPECT_GT(Clock::now(), *context.deadline);
+}
+
+TEST(StopFlagTest, RunDoesNotWaitForALockPastItsDeadline) {
+  std::timed_mutex mutex;
+  const std::lock_guard held(mutex);
+  Status status;
+  std::jthread([&] {
+    status = Capture([&] { std::ignore = LockUnlessStopped(mutex, {.deadline = Clock::now()}); });
+  }).join();
+  EXPECT_EQ(status.code(), StatusCode::kDeadlineExceeded);
 }
 
 TEST(ShapeHistoryTest, DimensionStaysVariedUntilTheRankChanges) {
@@ -150,6 +169,16 @@ TEST_F(DiskCacheTest, LeastRecentlyUsedEntryGoesAndOtherFilesStay) {
 TEST_F(DiskCacheTest, FailedWriteLeavesTheOldEntry) {
   ASSERT_TRUE(Put("a", "old").ok());
   EXPECT_FALSE(Put("a", std::string(2000, 'x')).ok());
+  EXPECT_EQ(Get("a"), "old");
+}
+
+TEST_F(DiskCacheTest, KillInMidWriteLeavesTheOldEntry) {
+  ASSERT_TRUE(Put("a", "old").ok());
+  const auto die = [](ByteWriter& writer) {
+    writer.WriteString("new");
+    raise(SIGKILL);
+  };
+  EXPECT_EXIT(std::ignore = cache_.Write("a", die), ::testing::KilledBySignal(SIGKILL), "");
   EXPECT_EQ(Get("a"), "old");
 }
 

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/api/cache/stop_flag.h"
 #include "runtime/core/status.h"
 
 namespace weir::cache {
@@ -113,7 +114,7 @@ Compilations ClusterCache::compilations() const {
 
 // Callers that arrive meanwhile wait here, and then find the compilation rather than repeat it.
 std::shared_ptr<ClusterCache::Plan> ClusterCache::MakePlan(const Call& call) {
-  const std::lock_guard lock(mutex_);
+  const std::unique_lock lock = LockUnlessStopped(mutex_, call.context);
   call.context.ThrowIfStopped();
   history_.Note(call.arguments);
 
@@ -174,17 +175,24 @@ void ClusterCache::Decide(const Call& call, Plan& plan) {
 void ClusterCache::CompileNow(const Call& call, std::unique_ptr<driver::LoweredCluster> specialized,
                               Plan& plan) {
   const driver::OpenParts open = PartsToOpen(call.arguments);
-  if (open.any()) plan.compilation = TryToCompile(call.arguments, open, call.context.cancelled);
+  const StopFlag stop(call.context);
+  if (open.any()) plan.compilation = TryToCompile(call.arguments, open, stop.get());
   if (plan.compilation != nullptr) return Keep(plan.compilation);
 
-  auto compiled = environment_.compiler.Compile(std::move(specialized), call.context.cancelled);
+  auto compiled = environment_.compiler.Compile(std::move(specialized), stop.get());
   if (compiled.ok()) {
     plan.compilation = *compiled;
     return Keep(plan.compilation);
   }
 
+  // The work goes on behind a run that is out of time, or such runs would never get their code.
+  const Status stopped = Capture([&] { call.context.ThrowIfStopped(); });
+  if (stopped.code() == StatusCode::kDeadlineExceeded && !compiling_in_background_) {
+    CompileInBackground(call.arguments, open);
+  }
+  ThrowIfError(stopped);
+
   // What the code generator refuses, the reference engine may still run.
-  call.context.ThrowIfStopped();
   if (environment_.engine == Engine::kCompiled) Throw(compiled.status());
   driver::LoweringOutcome lowered = environment_.compiler.Lower(cluster_, call.arguments);
   ThrowIfError(lowered.status);

@@ -83,7 +83,7 @@ class ClusterCache {
   std::atomic<bool> compiling_in_background_{false};
 
   // Guards changes to `plans_`, and all that follows.
-  mutable std::mutex mutex_;
+  mutable std::timed_mutex mutex_;
   // The one that was looked up last comes first.
   Compilations compilations_;
   ShapeHistory history_;

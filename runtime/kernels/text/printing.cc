@@ -45,6 +45,8 @@ std::string FloatText(T value) {
   return {buffer.data(), end};
 }
 
+std::string OctalEscape(uint8_t byte) { return StrCat('\\', byte / 64, byte / 8 % 8, byte % 8); }
+
 std::string Quoted(std::string_view text) {
   constexpr std::string_view kSpecial = "\n\r\t\"'\\";
   constexpr std::string_view kLetters = "nrt\"'\\";
@@ -54,7 +56,7 @@ std::string Quoted(std::string_view text) {
     if (const size_t at = kSpecial.find(c); at != std::string_view::npos) {
       quoted += StrCat('\\', kLetters[at]);
     } else if (byte < ' ' || c == '\x7f') {
-      quoted += StrCat('\\', byte / 64, byte / 8 % 8, byte % 8);
+      quoted += OctalEscape(byte);
     } else {
       quoted += c;
     }
@@ -112,8 +114,22 @@ std::string Summaries(std::span<const Tensor> tensors, int64_t edge) {
   return text;
 }
 
+// A terminal takes these for commands: C0 but for tabs and newlines, DEL, and C1 in UTF-8.
+std::string WithoutControls(std::string_view text) {
+  std::string plain;
+  uint8_t previous = 0;
+  for (const uint8_t byte : text) {
+    const bool is_control = (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7f ||
+                            (previous == 0xc2 && byte >= 0x80 && byte < 0xa0);
+    plain += is_control ? OctalEscape(byte) : std::string(1, static_cast<char>(byte));
+    previous = byte;
+  }
+  return plain;
+}
+
 // A run does not fail for want of a place to print.
-void Write(const std::string& text, std::FILE* stream) {
+void Write(std::string_view raw, std::FILE* stream) {
+  const std::string text = WithoutControls(raw);
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
 }
 
