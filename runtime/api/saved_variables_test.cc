@@ -71,7 +71,7 @@ TEST(SavedVariablesTest, PartOfAPartitionedVariableIsSavedIntoTheWhole) {
 }
 
 TEST(SavedVariablesTest, TableIsSavedWithWhatWasInserted) {
-  const Selection selection = {.feeds = {"Const"},
+  const Selection selection = {.feeds = {"Const_1"},
                                .target_nodes = {"table_lookup_table_insert/LookupTableInsertV2"}};
   const auto session = Session::Open("testdata/checkpoint/model", selection).value();
   const Tensor keys = Tensor::Vector<int64_t>({5, 6});

@@ -24,7 +24,10 @@ weir_cc_library(name = "peak_memory")
 
 weir_cc_library(
     name = "memory",
-    deps = [":status"],
+    deps = [
+        ":status",
+        ":system_file",
+    ],
 )
 
 weir_cc_library(
@@ -62,6 +65,7 @@ weir_cc_library(
     deps = [
         ":float_mode",
         ":memory",
+        ":system_file",
     ],
 )
 
@@ -77,6 +81,10 @@ weir_cc_library(
         ":memory",
         ":tensor",
     ],
+)
+
+weir_cc_library(
+    name = "system_file",
 )
 
 weir_cc_test(

@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 #include <new>
 
 #include "runtime/core/status.h"
+#include "runtime/core/system_file.h"
 
 namespace weir {
 namespace {
@@ -26,8 +26,8 @@ int64_t MachineBytes() {
   int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   for (const char* file :
        {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    int64_t container = 0;
-    if (std::ifstream(file) >> container) bytes = std::min(bytes, container);
+    const int64_t container = ReadTwoNumbers(file)[0];
+    if (container > 0) bytes = std::min(bytes, container);
   }
   return bytes;
 }

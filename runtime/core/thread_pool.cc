@@ -3,13 +3,11 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
-#include <cstdio>
-#include <cstdlib>
 #include <optional>
 
 #include "runtime/core/float_mode.h"
+#include "runtime/core/system_file.h"
 
 namespace weir {
 namespace {
@@ -54,19 +52,6 @@ std::optional<int64_t> TakeChunk(std::atomic<uint64_t>& share, bool from_front) 
       return from_front ? first : end - 1;
     }
   }
-}
-
-// The numbers that a file starts with, or zeros. A C++ stream would add its locales, half a
-// megabyte, to every library that is compiled ahead of time.
-std::array<int64_t, 2> ReadTwoNumbers(const char* path) {
-  std::array<char, 64> line{};
-  if (std::FILE* file = std::fopen(path, "re")) {
-    std::fread(line.data(), 1, line.size() - 1, file);
-    std::fclose(file);
-  }
-  char* rest = nullptr;
-  const int64_t first = std::strtoll(line.data(), &rest, 10);
-  return {first, std::strtoll(rest, nullptr, 10)};
 }
 
 std::optional<int64_t> CgroupCores() {
