@@ -83,6 +83,9 @@ weir_cc_binary(
 
 weir_cc_test(
     name = "property_test",
-    data = ["//testdata"],
+    data = ["//testdata"] + glob(
+        ["findings/**"],
+        allow_empty = True,
+    ),
     deps = [":targets"],
 )

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <string>
 
 #include "tools/fuzz/targets.h"
@@ -44,6 +45,18 @@ TEST_P(ReaderTest, ReadsSamplesAndSurvivesTheirMutations) {
     refused += status.ok() ? 0 : 1;
   }
   EXPECT_GT(refused, 0);
+}
+
+TEST_P(ReaderTest, SurvivesWhatFuzzersHaveFound) {
+  const Target& target = GetParam();
+  const Scratch scratch;
+  LimitTensorSize();
+  std::error_code none_found;
+  for (const auto& file : std::filesystem::directory_iterator(
+           StrCat("tools/fuzz/findings/", target.name), none_found)) {
+    const Status status = Try(target, ContentsOf(file.path()), scratch);
+    EXPECT_NE(status.code(), StatusCode::kInternal) << file.path() << ": " << status.message();
+  }
 }
 
 }  // namespace
