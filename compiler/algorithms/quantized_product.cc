@@ -30,7 +30,9 @@ bool HasFastForm(const Levels& x, const Ints& axes) {
 bool StorageHoldsZero(const Levels& x) {
   const std::optional<Tensor> known = TryEvaluate(x.zero);
   const int64_t shift = x.values.dtype() == kByte ? 0 : kLeast;
-  const auto fits = [&](int64_t zero) { return zero + shift >= kLeast && zero + shift <= kGreatest; };
+  const auto fits = [&](int64_t zero) {
+    return zero + shift >= kLeast && zero + shift <= kGreatest;
+  };
   return !known || std::ranges::all_of(known->ToIntegers(), fits);
 }
 
@@ -41,7 +43,25 @@ Levels Signed(const Levels& x) {
 
 Array Plus(Array sums, std::optional<Array> offset) { return offset ? sums + *offset : sums; }
 
+// The sums over the first `count` axes of known bytes. Folding them is far slower.
+Tensor SumOfLeading(const Tensor& bytes, size_t count) {
+  Dims shape = bytes.shape();
+  std::fill_n(shape.begin(), count, 1);
+  Tensor sums(kInt, shape);
+  const int64_t width = sums.size();
+  auto* sum = reinterpret_cast<uint32_t*>(sums.mutable_data());
+  const int8_t* row = bytes.values<int8_t>().data();
+  for (const int8_t* end = row + bytes.size(); row < end; row += width) {
+    for (int64_t i = 0; i < width; ++i) sum[i] += static_cast<uint32_t>(row[i]);
+  }
+  return sums;
+}
+
 Array SumAlong(Array x, const Ints& axes) {
+  if (x.dtype() == kByte && axes == AxisRange(0, std::ssize(axes))) {
+    if (const std::optional<Tensor> known = TryEvaluate(x))
+      return x.builder().Constant(SumOfLeading(*known, axes.size()));
+  }
   return KeepDims(ReduceSum(Convert(x, kInt), axes), axes);
 }
 
@@ -92,9 +112,9 @@ Array WindowSums(Array input, const Shape& kernel, const ConvolutionOptions& opt
       input.builder().Full(kByte, kernel.With(options.axes.kernel_output_feature, groups), 1);
   const Array sums = Convolution(input, ones, options);
   if (groups == 1) return sums;
-  return Reshape(BroadcastTo(ExpandDims(sums, axis + 1),
-                             sums.shape().Inserted(axis + 1, outputs / groups)),
-                 sums.shape().With(axis, outputs));
+  return Reshape(
+      BroadcastTo(ExpandDims(sums, axis + 1), sums.shape().Inserted(axis + 1, outputs / groups)),
+      sums.shape().With(axis, outputs));
 }
 
 }  // namespace

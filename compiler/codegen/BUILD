@@ -25,6 +25,7 @@ weir_cc_library(
         "//compiler/codegen/passes:group_kernels",
         "//compiler/codegen/passes:keep_borders",
         "//compiler/codegen/passes:pack_weights",
+        "//compiler/codegen/passes:pass_constants",
         "//compiler/codegen/passes:remove_dead_steps",
         "//compiler/codegen/passes:simplify_conversions",
         "//compiler/codegen/schedule",

@@ -98,20 +98,10 @@ class Assembler {
 
   CompiledProgram::Call CallOf(Kernel kernel) {
     CompiledProgram::Call call{.stride = TasksPerSlice(kernel)};
-    std::vector<std::pair<BufferId, Extent>> operands;
-    ForEachAccess(kernel, [&](Statement& statement) {
-      if (!statement.touches_memory()) return;
-      Access& access = statement.access;
-      auto operand =
-          std::ranges::find(operands, access.buffer, &std::pair<BufferId, Extent>::first);
-      if (operand == operands.end()) {
-        call.buffers.push_back(NumberOf(access.buffer));
-        call.offsets.push_back(access.offset * SizeOf(access.dtype));
-        operand = operands.emplace(operand, access.buffer, access.offset);
-      }
-      access.buffer = static_cast<BufferId>(operand - operands.begin());
-      access.offset = access.offset - operand->second;
-    });
+    for (const Access& operand : NumberOperands(kernel)) {
+      call.buffers.push_back(NumberOf(operand.buffer));
+      call.offsets.push_back(operand.offset * SizeOf(operand.dtype));
+    }
 
     const auto hash =
         llvm::BLAKE3::hash<12>(llvm::arrayRefFromStringRef(target_text_ + ToString(kernel)));

@@ -185,11 +185,22 @@ TEST_P(CompileTest, CompilationsShareTheWeightsOfAStoredProgram) {
     EXPECT_EQ(second.constants.at(i).data(), executable_->program().constants.at(i).data());
 }
 
+TEST_P(CompileTest, KernelsThatDifferOnlyInConstantsShareTheirCode) {
+  const Array x = Input({21});
+  const Array n = Input({21}, DType::kInt32);
+  hlo::Arrays results;
+  for (int i = 1; i <= 5; ++i) {
+    results.push_back(Clamp(-0.1 * i, (x + 2) * i, 2) + Convert(n * (i + 1), kFloat));
+  }
+  Finish(results);
+  EXPECT_LE(executable_->program().kernels.size(), 4);
+  ExpectRightAnswers();
+}
+
 TEST_P(CompileTest, KernelsDoNotEachCostAMapping) {
   constexpr int kKernels = 60;
-  const Array x = Input({8});
   hlo::Arrays results;
-  for (int i = 0; i < kKernels; ++i) results.push_back(x * (i + 0.5));
+  for (int i = 0; i < kKernels; ++i) results.push_back(Input({i + 1}) * 0.5);
   Finish(results);
 
   auto count_mappings = [] {

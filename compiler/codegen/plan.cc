@@ -8,6 +8,7 @@
 #include "compiler/codegen/passes/group_kernels.h"
 #include "compiler/codegen/passes/keep_borders.h"
 #include "compiler/codegen/passes/pack_weights.h"
+#include "compiler/codegen/passes/pass_constants.h"
 #include "compiler/codegen/passes/remove_dead_steps.h"
 #include "compiler/codegen/passes/simplify_conversions.h"
 #include "compiler/codegen/schedule/schedule.h"
@@ -32,6 +33,8 @@ void Plan(Graph& graph, const Target& target, int threads, WeightPacker& packer)
   GroupKernels(graph, target, threads);
   KeepBorders(graph, target);
   ForEachKernel(graph, [&](Kernel& kernel) { Schedule(kernel, target, graph.hints); });
+  // Only kernels with the same schedule can share their code.
+  PassConstants(graph);
 }
 
 }  // namespace weir::codegen

@@ -217,6 +217,10 @@ Lanes FloatOp(ScalarOp op, Lanes x, Lanes y, DType dtype) {
       return FloatExtremum<arith::MaximumFOp>(x, y, AtLeast);
     case ScalarOp::kMin:
       return FloatExtremum<arith::MinimumFOp>(x, y, AtMost);
+    case ScalarOp::kAtLeast:
+      return AtLeast(x, y);
+    case ScalarOp::kAtMost:
+      return AtMost(x, y);
     case ScalarOp::kRemainder:
       return x.Apply<arith::RemFOp>(y);
     default:

@@ -129,6 +129,19 @@ std::vector<BufferId> StoredBuffers(const Kernel& kernel) {
   return BuffersOf(kernel, Statement::Kind::kStore);
 }
 
+std::vector<Access> NumberOperands(Kernel& kernel) {
+  std::vector<Access> operands;
+  ForEachAccess(kernel, [&](Statement& statement) {
+    if (!statement.touches_memory()) return;
+    Access& access = statement.access;
+    auto operand = std::ranges::find(operands, access.buffer, &Access::buffer);
+    if (operand == operands.end()) operand = operands.insert(operand, access);
+    access.buffer = static_cast<BufferId>(operand - operands.begin());
+    access.offset = access.offset - operand->offset;
+  });
+  return operands;
+}
+
 Access LeadingAccess(const Kernel& kernel) {
   const Statement* leading = nullptr;
   for (const Statement& statement : kernel.epilogue.statements) {

@@ -139,6 +139,10 @@ void ForEachAccess(const Kernel& kernel, const std::function<void(const Statemen
 std::vector<BufferId> LoadedBuffers(const Kernel& kernel);
 std::vector<BufferId> StoredBuffers(const Kernel& kernel);
 
+// Makes each access count from the kernel's first access to its buffer, and name the buffer by the
+// order of those. Returns those first accesses as they were.
+std::vector<Access> NumberOperands(Kernel& kernel);
+
 // The access of the epilogue's last store or, if it has none, of its first load.
 Access LeadingAccess(const Kernel& kernel);
 

@@ -14,14 +14,15 @@ constexpr std::array kRoleNames = {"group", "parallel", "column", "tile", "seria
 constexpr std::array kStatementNames = {"constant", "parameter", "index", "",
                                         "load",     "store",     "check"};
 constexpr std::array kOpNames = {
-    "abs",        "bitcast",    "cbrt",     "ceil",     "convert", "convert_whole",
-    "cos",        "clz",        "exp",      "expm1",    "floor",   "is_finite",
-    "log",        "log1p",      "logistic", "negate",   "not",     "popcount",
-    "round_away", "round_even", "rsqrt",    "sign",     "sin",     "sqrt",
-    "tan",        "tanh",       "add",      "and",      "atan2",   "divide",
-    "max",        "min",        "multiply", "or",       "power",   "remainder",
-    "shl",        "sar",        "shr",      "subtract", "xor",     "eq",
-    "ne",         "lt",         "le",       "gt",       "ge",      "select"};
+    "abs",        "bitcast",    "cbrt",     "ceil",   "convert",  "convert_whole",
+    "cos",        "clz",        "exp",      "expm1",  "floor",    "is_finite",
+    "log",        "log1p",      "logistic", "negate", "not",      "popcount",
+    "round_away", "round_even", "rsqrt",    "sign",   "sin",      "sqrt",
+    "tan",        "tanh",       "add",      "and",    "atan2",    "at_least",
+    "at_most",    "divide",     "max",      "min",    "multiply", "or",
+    "power",      "remainder",  "shl",      "sar",    "shr",      "subtract",
+    "xor",        "eq",         "ne",       "lt",     "le",       "gt",
+    "ge",         "select"};
 static_assert(kOpNames.size() == static_cast<size_t>(ScalarOp::kSelect) + 1);
 
 std::string Describe(const Statement& statement) {

@@ -44,6 +44,9 @@ enum class ScalarOp : uint8_t {
   kAdd,
   kAnd,
   kAtan2,
+  // kMax and kMin of floats, the second of which is not NaN.
+  kAtLeast,
+  kAtMost,
   kDivide,
   kMax,
   kMin,

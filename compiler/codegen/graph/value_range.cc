@@ -50,6 +50,10 @@ ValueRange ExactRange(ScalarOp op, const ValueRange& x, const ValueRange& y) {
     case ScalarOp::kRoundNearestAway:
     case ScalarOp::kRoundNearestEven:
       return {std::floor(x.low), std::ceil(x.high), true, x.may_be_nan};
+    case ScalarOp::kLogistic:
+      return {0, 1, false, x.may_be_nan};
+    case ScalarOp::kTanh:
+      return {-1, 1, false, x.may_be_nan};
     case ScalarOp::kConvertWhole:
       return {std::max(x.low, kWholeFloats.low), std::min(x.high, kWholeFloats.high), true, false};
     case ScalarOp::kConvert:

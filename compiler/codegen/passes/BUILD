@@ -79,3 +79,8 @@ weir_cc_library(
         "//compiler/codegen/graph:value_range",
     ],
 )
+
+weir_cc_library(
+    name = "pass_constants",
+    deps = ["//compiler/codegen/graph"],
+)

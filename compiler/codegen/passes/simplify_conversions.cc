@@ -10,6 +10,8 @@ namespace {
 using Kind = Statement::Kind;
 
 constexpr DType kFloat = DType::kFloat32;
+// The difference of any two is exact.
+constexpr ValueRange kSmallWholes = {-kLargestWholeFloat / 2.0, kLargestWholeFloat / 2.0};
 
 bool Is(const Statement& statement, ScalarOp op) {
   return statement.kind == Kind::kScalar && statement.op == op;
@@ -26,9 +28,7 @@ class Simplifier {
       for (ValueId& operand : statement.operands) {
         if (operand != kNoValue) operand = numbers[operand];
       }
-      numbers.push_back(Is(statement, ScalarOp::kConvert)
-                            ? Convert(statement.operands[0], statement.dtype)
-                            : body_.Append(std::move(statement)));
+      numbers.push_back(Rewrite(std::move(statement)));
     }
     for (ValueId result : old.results) body_.results.push_back(numbers[result]);
     body_.Simplify();
@@ -41,6 +41,49 @@ class Simplifier {
       ranges_.push_back(RangeOf(graph_, body_.statements[ranges_.size()], ranges_));
     }
     return ranges_[value];
+  }
+
+  ValueId Rewrite(Statement statement) {
+    if (Is(statement, ScalarOp::kConvert)) return Convert(statement.operands[0], statement.dtype);
+    if (IsRedundantBound(statement)) return statement.operands[0];
+    return WithOneOffset(body_.Append(std::move(statement)));
+  }
+
+  bool IsRedundantBound(const Statement& statement) {
+    if (!Is(statement, ScalarOp::kMax) && !Is(statement, ScalarOp::kMin)) return false;
+    const ValueRange x = Range(statement.operands[0]);
+    const ValueRange bound = Range(statement.operands[1]);
+    return !bound.may_be_nan &&
+           (Is(statement, ScalarOp::kMax) ? x.low > bound.high : x.high < bound.low);
+  }
+
+  // The constant that `value` adds to its first operand, if both are whole and the sum is exact.
+  std::optional<double> ExactOffset(ValueId value) {
+    const Statement& sum = body_.statements[value];
+    if (sum.dtype != kFloat || (!Is(sum, ScalarOp::kAdd) && !Is(sum, ScalarOp::kSubtract)) ||
+        body_.statements[sum.operands[1]].kind != Kind::kConstant || !Range(value).whole ||
+        !Range(value).IsWithin(kSmallWholes) || !Range(sum.operands[0]).IsWithin(kSmallWholes)) {
+      return std::nullopt;
+    }
+    const double term = Range(sum.operands[1]).low;
+    return Is(sum, ScalarOp::kAdd) ? term : -term;
+  }
+
+  // One layer's zero point is often taken off by the next.
+  ValueId WithOneOffset(ValueId value) {
+    const std::optional<double> outer = ExactOffset(value);
+    const ValueId middle = body_.statements[value].operands[0];
+    const std::optional<double> inner = outer ? ExactOffset(middle) : std::nullopt;
+    if (!inner) return value;
+    const ValueId source = body_.statements[middle].operands[0];
+    return body_.Scalar(ScalarOp::kAdd, {source, Number(*inner + *outer)});
+  }
+
+  // For a new value, of which more is known than its statement shows.
+  ValueId WithRange(ValueId value, const ValueRange& range) {
+    Range(value);
+    ranges_[value] = range;
+    return value;
   }
 
   ValueId Number(double value) { return body_.Constant(kFloat, BitsOf(kFloat, value)); }
@@ -65,8 +108,9 @@ class Simplifier {
     if (!IsFollowedInteger(body_.dtype(value))) return body_.Convert(value, dtype);
 
     value = Origin(value);
+    const ValueId converted = body_.Convert(value, dtype);
     const std::optional<ValueId> sum = dtype == kFloat ? SumAsFloat(value) : std::nullopt;
-    return sum ? *sum : body_.Convert(value, dtype);
+    return sum ? WithRange(*sum, Range(converted)) : converted;
   }
 
   // A number that is known to fit need not saturate.
@@ -76,10 +120,9 @@ class Simplifier {
       return body_.Convert(value, dtype);
     }
     if (range.may_be_nan) {
-      value = body_.Scalar(ScalarOp::kSelect,
-                           {body_.Scalar(ScalarOp::kEqual, {value, value}), value, Number(0)});
-      Range(value);
-      ranges_[value] = {std::min(range.low, 0.0), std::max(range.high, 0.0), true, false};
+      const ValueId is_number = body_.Scalar(ScalarOp::kEqual, {value, value});
+      value = WithRange(body_.Scalar(ScalarOp::kSelect, {is_number, value, Number(0)}),
+                        {std::min(range.low, 0.0), std::max(range.high, 0.0), true, false});
     }
     return body_.Convert(body_.Scalar(ScalarOp::kConvertWhole, DType::kInt32, {&value, 1}), dtype);
   }
