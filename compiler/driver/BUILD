@@ -32,6 +32,7 @@ weir_cc_library(
         "//compiler/dialect:registration",
         "//compiler/dialect/host",
         "//compiler/dialect/stablehlo",
+        "//compiler/dialect/tfl",
         "//compiler/ops:builtin_ops",
     ],
 )
@@ -133,18 +134,66 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "input_shapes",
+    pch = "mlir",
+    deps = [
+        ":describe",
+        "//compiler/dialect/tf",
+        "//compiler/formats:suggestion",
+        "//runtime/core:attributes",
+    ],
+)
+
+weir_cc_library(
+    name = "tflite_pipeline",
+    pch = "mlir",
+    deps = [
+        ":pipelines",
+        "//compiler/lite:passes",
+        "//compiler/transforms:canonicalize",
+        "//compiler/transforms:control_flow_to_functions",
+        "//compiler/transforms:control_flow_to_regions",
+        "//compiler/transforms:decompose_resource_ops",
+        "//compiler/transforms:duplicate_shared_functions",
+        "//compiler/transforms:fold_constants",
+        "//compiler/transforms:infer_shapes",
+        "//compiler/transforms:inline_calls",
+        "//compiler/transforms:tensor_arrays_to_lists",
+    ],
+)
+
+weir_cc_library(
+    name = "convert_tflite",
+    pch = "mlir",
+    deps = [
+        ":context",
+        ":convert",
+        ":describe",
+        ":input_shapes",
+        ":pass_runner",
+        ":tflite_pipeline",
+        "//compiler/dialect/tfl",
+        "//compiler/formats:model",
+        "//compiler/formats/tflite:writer",
+        "//compiler/lite:obstacles",
+        "//compiler/lite:passes",
+        "//compiler/ops:builtin_ops",
+    ],
+)
+
+weir_cc_library(
     name = "convert",
     pch = "mlir",
     deps = [
         ":context",
         ":describe",
+        ":input_shapes",
         ":ir_dump",
         ":pass_runner",
         ":pipelines",
         "//compiler/bridge:legalize",
         "//compiler/formats:model",
         "//compiler/formats:portable_stablehlo",
-        "//compiler/formats:suggestion",
         "//compiler/formats/graphdef:export",
         "//compiler/ops:builtin_ops",
     ],

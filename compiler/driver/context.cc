@@ -5,6 +5,7 @@
 #include "compiler/dialect/host/ops.h"
 #include "compiler/dialect/registration.h"
 #include "compiler/dialect/stablehlo/dialect.h"
+#include "compiler/dialect/tfl/dialect.h"
 #include "compiler/ops/builtin_ops.h"
 
 namespace weir::driver {
@@ -13,7 +14,7 @@ namespace {
 void RegisterDialects(mlir::DialectRegistry& registry, const ops::OpTable& table) {
   RegisterTensorFlowDialects(registry, table);
   stablehlo::RegisterDialects(registry);
-  registry.insert<host::HostDialect>();
+  registry.insert<host::HostDialect, tfl::TflDialect>();
 }
 
 }  // namespace

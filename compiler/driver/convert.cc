@@ -1,53 +1,22 @@
 #include "compiler/driver/convert.h"
 
-#include <algorithm>
 #include <memory>
 
 #include "compiler/bridge/legalize.h"
 #include "compiler/dialect/tf/node.h"
-#include "compiler/dialect/tf/values.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/describe.h"
+#include "compiler/driver/input_shapes.h"
 #include "compiler/driver/pass_runner.h"
 #include "compiler/driver/pipelines.h"
 #include "compiler/formats/model.h"
 #include "compiler/formats/portable_stablehlo.h"
-#include "compiler/formats/suggestion.h"
 #include "compiler/ops/builtin_ops.h"
 
 namespace weir::driver {
 namespace {
 
 using mlir::func::FuncOp;
-
-// What both shapes allow.
-PartialShape Narrow(const TensorDescription& input, PartialShape given) {
-  if (!input.shape || !given.dims) return {input.shape ? input.shape : given.dims};
-  Dims dims = *given.dims;
-  bool fits = dims.size() == input.shape->size();
-  for (auto [size, declared] : llvm::zip(dims, *input.shape)) {
-    fits &= size == declared || std::min(size, declared) == PartialShape::kUnknown;
-    size = std::max(size, declared);
-  }
-  Require(fits, "input '", input.name, "' should have shape ", *input.shape, ", not ", given);
-  return {dims};
-}
-
-void ApplyShapes(const Conversion& conversion, FuncOp main) {
-  const std::vector<TensorDescription> inputs = DescribeInputs(main);
-  std::vector<std::string> names;
-  for (const TensorDescription& input : inputs) names.push_back(input.name);
-
-  for (const auto& [name, shape] : conversion.shapes) {
-    const size_t index = std::ranges::find(names, name) - names.begin();
-    if (index == names.size()) Fail("no input '", name, "'", ExpectedOneOf(name, names));
-    mlir::Value argument = main.getArgument(index);
-    argument.setType(tf::ToTensorType(Narrow(inputs[index], shape),
-                                      mlir::getElementTypeOrSelf(argument.getType())));
-  }
-  main.setType(mlir::FunctionType::get(main.getContext(), main.front().getArgumentTypes(),
-                                       main.getResultTypes()));
-}
 
 // The selected part of the model, with the user's shapes.
 struct Source {
@@ -58,7 +27,7 @@ struct Source {
                  .value()
                  ->Import(selection)
                  .value();
-    ApplyShapes(conversion, Find("main"));
+    NarrowInputs(Find("main"), conversion.shapes);
     conversion.dump.Write("imported", *module);
   }
 

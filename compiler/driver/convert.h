@@ -24,11 +24,19 @@ struct Conversion {
   IrDump dump;
 };
 
+// One signature of a converted file, and the part of the model that it came from.
+struct ConvertedSignature {
+  Selection selection;
+  std::string key;
+};
+
 struct Converted {
   // Of the file to write.
   std::string contents;
   // Whether a node "init" must run once before any other, to fill tables or mutable variables.
   bool needs_init = false;
+  // Empty for a format that has none.
+  std::vector<ConvertedSignature> signatures;
 };
 
 // Calls are inlined and variables frozen. The other nodes stay as they are.

@@ -31,10 +31,19 @@ class GraphModel final : public Model {
   }
 
   mlir::OwningOpRef<mlir::ModuleOp> ImportOrThrow(const Selection& selection) const override {
-    GraphEntry entry = Select(meta_graph_, selection);
-    entry.function = "main";
+    return ImportTogetherOrThrow({&selection, 1});
+  }
+
+  mlir::OwningOpRef<mlir::ModuleOp> ImportTogetherOrThrow(
+      std::span<const Selection> selections) const override {
+    Require(!selections.empty(), "nothing is selected");
+    std::vector<GraphEntry> entries;
+    for (const Selection& selection : selections) {
+      entries.push_back(Select(meta_graph_, selection));
+      entries.back().function = FunctionName(entries.size() - 1);
+    }
     mlir::OwningOpRef<mlir::ModuleOp> module =
-        ImportMetaGraph(meta_graph_, {&entry, 1}, context_, selection.checkpoint);
+        ImportMetaGraph(meta_graph_, entries, context_, selections.front().checkpoint);
     ThrowIfError(FreezeVariables(*module));
     return module;
   }

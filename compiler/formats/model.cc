@@ -66,6 +66,21 @@ Result<mlir::OwningOpRef<mlir::ModuleOp>> Model::Import(const Selection& selecti
   });
 }
 
+Result<mlir::OwningOpRef<mlir::ModuleOp>> Model::ImportTogether(
+    std::span<const Selection> selections) const {
+  if (selections.size() == 1) return Import(selections.front());
+  return Reading([&] { return ImportTogetherOrThrow(selections); });
+}
+
+mlir::OwningOpRef<mlir::ModuleOp> Model::ImportTogetherOrThrow(
+    std::span<const Selection> /*selections*/) const {
+  Unsupported("a model of this format is converted one signature at a time; choose one");
+}
+
+std::string Model::FunctionName(size_t selection) {
+  return selection == 0 ? "main" : StrCat("main_", selection);
+}
+
 Result<std::optional<formats::CheckpointLayout>> Model::Layout(
     const std::string& checkpoint) const {
   return Reading([&] { return LayoutOrThrow(checkpoint); });

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -60,6 +61,13 @@ class Model {
   // is a constant, handed by value to the calls and loops that took its handle.
   Result<mlir::OwningOpRef<mlir::ModuleOp>> Import(const Selection& selection) const;
 
+  // The same for several selections, which share their state: a variable is a constant only if none
+  // of them writes it. Only a model with signatures takes more than one.
+  Result<mlir::OwningOpRef<mlir::ModuleOp>> ImportTogether(
+      std::span<const Selection> selections) const;
+  // The function of a selection among those: "main", "main_1"...
+  static std::string FunctionName(size_t selection);
+
   // Where the variables lie in `checkpoint`, or if that is empty in the model's own. Nothing for a
   // format that has no checkpoints.
   Result<std::optional<formats::CheckpointLayout>> Layout(const std::string& checkpoint) const;
@@ -71,6 +79,8 @@ class Model {
  private:
   virtual ModelSummary SummarizeOrThrow() const = 0;
   virtual mlir::OwningOpRef<mlir::ModuleOp> ImportOrThrow(const Selection& selection) const = 0;
+  virtual mlir::OwningOpRef<mlir::ModuleOp> ImportTogetherOrThrow(
+      std::span<const Selection> selections) const;
   virtual std::optional<formats::CheckpointLayout> LayoutOrThrow(
       const std::string& /*checkpoint*/) const {
     return std::nullopt;

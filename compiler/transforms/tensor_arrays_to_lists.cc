@@ -27,10 +27,10 @@ bool Pays(Operation* array) {
   return in_loop;
 }
 
-mlir::LogicalResult Convert(Operation* function) {
+mlir::LogicalResult Convert(Operation* function, bool every_array) {
   std::vector<Container> arrays;
   function->walk([&](Operation* op) {
-    if (tf::OpType(op) == kCreator && FindUnconvertibleUse(op) == nullptr && Pays(op)) {
+    if (tf::OpType(op) == kCreator && FindUnconvertibleUse(op) == nullptr && (every_array || Pays(op))) {
       arrays.push_back({op, DeclaredItemType(op)});
     }
   });
@@ -38,15 +38,19 @@ mlir::LogicalResult Convert(Operation* function) {
   return mlir::success();
 }
 
-}  // namespace
-
-std::unique_ptr<mlir::Pass> CreateTensorArraysToListsPass() {
+std::unique_ptr<mlir::Pass> CreatePass(bool every_array) {
   return MakeModulePass(
       {"tf-tensor-arrays-to-lists", "Turn the TensorArrays that loops use into TensorLists"},
-      [](mlir::ModuleOp module) {
+      [every_array](mlir::ModuleOp module) {
         return Exposer(module, tf_type::IsResource)
-            .Run([](Operation* op) { return IsFunctionWith(op, kCreator); }, Convert);
+            .Run([](Operation* op) { return IsFunctionWith(op, kCreator); }, [&](Operation* function) { return Convert(function, every_array); });
       });
 }
+
+}  // namespace
+
+std::unique_ptr<mlir::Pass> CreateTensorArraysToListsPass() { return CreatePass(false); }
+
+std::unique_ptr<mlir::Pass> CreateEveryTensorArrayToListPass() { return CreatePass(true); }
 
 }  // namespace weir

@@ -20,6 +20,9 @@ namespace weir {
 
 std::unique_ptr<mlir::Pass> CreateTensorArraysToListsPass();
 
+// The same for the arrays outside loops too, for a target that has no host to run them.
+std::unique_ptr<mlir::Pass> CreateEveryTensorArrayToListPass();
+
 }  // namespace weir
 
 #endif  // WEIR_COMPILER_TRANSFORMS_TENSOR_ARRAYS_TO_LISTS_H_

@@ -19,6 +19,11 @@ _PCH_LIBRARIES = {
 _COLD_PACKAGES = [
     "compiler/algorithms",
     "compiler/expand",
+    "compiler/lite",
+    "compiler/lite/builder",
+    "compiler/lite/from_stablehlo",
+    "compiler/lite/fusion",
+    "compiler/lite/legalize",
     "compiler/gradients",
     "compiler/lite/raise",
     "compiler/ops",

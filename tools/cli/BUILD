@@ -135,6 +135,19 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "verification",
+    pch = "mlir",
+    deps = [
+        ":input_values",
+        ":shapes",
+        ":terminal",
+        "//compiler/driver:convert",
+        "//runtime/api:array_conversion",
+        "//runtime/api:session",
+    ],
+)
+
+weir_cc_library(
     name = "convert",
     pch = "mlir",
     deps = [
@@ -142,7 +155,10 @@ weir_cc_library(
         ":model_flags",
         ":shapes",
         ":terminal",
+        ":verification",
         "//compiler/driver:convert",
+        "//compiler/driver:convert_tflite",
+        "//compiler/formats/files:error_context",
         "//compiler/formats/files:output_file",
         "//compiler/formats/numpy:array_files",
     ],

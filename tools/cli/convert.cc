@@ -4,21 +4,27 @@
 
 #include <string>
 
+#include "compiler/driver/convert_tflite.h"
+#include "compiler/formats/files/error_context.h"
 #include "compiler/formats/files/output_file.h"
 #include "compiler/formats/numpy/array_files.h"
 #include "tools/cli/command.h"
 #include "tools/cli/model_flags.h"
 #include "tools/cli/shapes.h"
 #include "tools/cli/terminal.h"
+#include "tools/cli/verification.h"
 
 namespace weir::cli {
 namespace {
 
-constexpr Flag kTo = {"--to", "FORMAT", "graphdef or stablehlo"};
+constexpr Flag kTo = {"--to", "FORMAT", "graphdef, stablehlo or tflite"};
 constexpr Flag kOutput = {"-o", "OUT", "the file to write; a GraphDef named *.pbtxt is text"};
 constexpr Flag kExample = {"--inputs", "IN.npz",
                            "take the shapes, never the values, of these arrays"};
-constexpr Flag kFlags[] = {kTo, kOutput, kShape, kExample};
+constexpr Flag kVerify = {
+    "--verify", "",
+    "run the model and the result, on --inputs or else on made-up ones, and compare"};
+constexpr Flag kFlags[] = {kTo, kOutput, kShape, kExample, kVerify};
 
 struct Format {
   std::string_view name;
@@ -34,6 +40,8 @@ constexpr Format kFormats[] = {
      }},
     {"stablehlo", [](const driver::Conversion& conversion,
                      const std::string& /*output*/) { return ConvertToStablehlo(conversion); }},
+    {"tflite", [](const driver::Conversion& conversion,
+                  const std::string& /*output*/) { return ConvertToTflite(conversion); }},
 };
 
 const Format& FormatOf(const Arguments& arguments) {
@@ -44,10 +52,9 @@ const Format& FormatOf(const Arguments& arguments) {
 }
 
 // A --shape wins over the example's array of the same name.
-NamedShapes AllShapes(const Arguments& arguments) {
+NamedShapes AllShapes(const Arguments& arguments, const NamedTensors& examples) {
   NamedShapes shapes = ShapesOf(arguments);
-  if (!arguments.Has(kExample)) return shapes;
-  for (const auto& [name, array] : formats::ReadNpz(arguments.Text(kExample)).value()) {
+  for (const auto& [name, array] : examples) {
     if (FindByName(shapes, name) == nullptr) shapes.emplace_back(name, PartialShape{array.shape()});
   }
   return shapes;
@@ -57,9 +64,11 @@ void Convert(const Arguments& arguments) {
   const Format& format = FormatOf(arguments);
   const std::string output = arguments.Required(kOutput);
   const SessionOptions options = SessionOptionsOf(arguments);
+  const NamedTensors examples =
+      arguments.Has(kExample) ? formats::ReadNpz(arguments.Text(kExample)).value() : NamedTensors();
   const driver::Conversion conversion{.path = arguments.model(),
                                       .selection = SelectionOf(arguments),
-                                      .shapes = AllShapes(arguments),
+                                      .shapes = AllShapes(arguments, examples),
                                       .fold = options.fold,
                                       .dump = driver::IrDump(options.dump_ir_dir)};
 
@@ -68,6 +77,12 @@ void Convert(const Arguments& arguments) {
   if (converted.needs_init) {
     PrintMessage("note: the model has tables or mutable variables; run the node 'init' once first");
   }
+  if (!arguments.Has(kVerify)) return;
+  const Verification verification = {conversion, options, examples, output,
+                                     format.name == "graphdef"};
+  const bool agrees = formats::WithContext(StrCat("verifying ", output),
+                                           [&] { return Verify(verification, converted); });
+  Require(agrees, output, " does not give the model's answers");
 }
 
 }  // namespace
@@ -75,9 +90,10 @@ void Convert(const Arguments& arguments) {
 Command ConvertCommand() {
   return {
       .name = "convert",
-      .summary = "write a model as a frozen GraphDef or as StableHLO",
+      .summary = "write a model as TensorFlow Lite, a frozen GraphDef or StableHLO",
       .synopsis = "MODEL [SELECTION] [SHAPES] --to FORMAT -o OUT",
       .examples =
+          "  weir convert saved_model/ --to tflite -o model.tflite --verify\n"
           "  weir convert saved_model/ --to graphdef -o frozen.pb\n"
           "  weir convert model.ckpt.meta --fetch logits --to graphdef -o frozen.pbtxt\n"
           "  weir convert saved_model/ --shape image=1x224x224x3 --to stablehlo -o model.mlir\n",

@@ -8,6 +8,7 @@ weir_cc_library(
         "//compiler/bridge:legalize_tf",
         "//compiler/driver:context",
         "//compiler/driver:pipelines",
+        "//compiler/driver:tflite_pipeline",
         "//compiler/expand:passes",
         "//compiler/ops:builtin_ops",
         "//compiler/transforms:fold_hook",

@@ -5,6 +5,7 @@
 #include "compiler/bridge/legalize_tf.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/pipelines.h"
+#include "compiler/driver/tflite_pipeline.h"
 #include "compiler/expand/passes.h"
 #include "compiler/ops/builtin_ops.h"
 #include "compiler/transforms/fold_hook.h"
@@ -27,6 +28,7 @@ int weir::opt::Main(int argc, char** argv) {
   weir::expand::RegisterPasses();
   weir::RegisterVariablePasses();
   weir::driver::RegisterPipelines();
+  weir::driver::RegisterTflitePipeline();
   mlir::registerPass([] { return weir::CreateLegalizeTfPass(weir::ops::BuiltinOps()); });
 
   return mlir::asMainReturnCode(
