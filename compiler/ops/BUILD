@@ -123,6 +123,7 @@ FAMILIES = {
     "bitwise": [":elementwise"],
     "blocks": [":operands"],
     "checkpoints": ["//runtime/kernels/state:checkpoints"],
+    "collectives": ["//runtime/kernels/state:collective"],
     "comparison": [":elementwise"],
     "concatenation": [":operands"],
     "containers": [

@@ -14,6 +14,7 @@ void RegisterBinningOps(OpTable& table);
 void RegisterBitwiseOps(OpTable& table);
 void RegisterBlockOps(OpTable& table);
 void RegisterCheckpointOps(OpTable& table);
+void RegisterCollectiveOps(OpTable& table);
 void RegisterComparisonOps(OpTable& table);
 void RegisterConcatenationOps(OpTable& table);
 void RegisterContainerOps(OpTable& table);
@@ -114,6 +115,7 @@ OpTable MakeBuiltinOps() {
   add("Strings", RegisterStringOps);
   add("Records", RegisterParsingOps);
   add("Variables", RegisterVariableOps);
+  add("Collectives", RegisterCollectiveOps);
   add("Lookup tables", RegisterLookupOps);
   add("Arrays, stacks and optionals", RegisterContainerOps);
   add("Assertions and printing", RegisterDiagnosticOps);

@@ -145,6 +145,11 @@ std::optional<Facts> DeriveFromLowering(mlir::MLIRContext* context, const OpDef&
   return std::nullopt;
 }
 
+bool CanFollow(const OpDef& def, const Attributes& attributes, const Facts& inputs) {
+  const auto is_ranked = [](const TensorFacts& facts) { return facts.shape.is_ranked(); };
+  return std::ranges::all_of(inputs, is_ranked) && LowersAlone(def, attributes);
+}
+
 bool IsShapeArithmetic(const Facts& inputs, const Facts& outputs) {
   const auto lacks_contents = [](const TensorFacts& facts) {
     return facts.may_have_contents() && !facts.contents;
@@ -176,12 +181,37 @@ Facts InferFacts(mlir::MLIRContext* context, const OpDef& def, const Attributes&
   }
 
   const bool worthwhile = def.shape_fn() ? IsShapeArithmetic(inputs, outputs) : !outputs.empty();
-  const bool all_ranked =
-      std::ranges::all_of(inputs, [](const TensorFacts& facts) { return facts.shape.is_ranked(); });
-  if (!worthwhile || !all_ranked || !LowersAlone(def, attributes)) {
+  if (!worthwhile || !CanFollow(def, attributes, inputs)) {
     return outputs;
   }
   return DeriveFromLowering(context, def, attributes, inputs).value_or(outputs);
+}
+
+void RequireFittingShapes(mlir::MLIRContext* context, const OpDef& def,
+                          const Attributes& attributes, Facts inputs) {
+  if (def.is_stateful() || !CanFollow(def, attributes, inputs)) {
+    return;
+  }
+  const std::vector<InputUse> uses = def.InputUses(attributes);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const auto& contents = inputs[i].contents;
+    if (uses[i] != InputUse::kShapeLike) {
+      inputs[i].contents.reset();
+    } else if (!contents || std::ranges::count(*contents, std::optional<int64_t>()) > 0) {
+      return;
+    }
+  }
+
+  std::vector<bool> path;
+  for (int taken = 0; taken < kMaxPaths; ++taken) {
+    const Status status = Capture([&] { FollowPath(context, def, attributes, inputs, path); });
+    if (status.code() != StatusCode::kInvalidArgument) {
+      return;
+    }
+    if (!Advance(path)) {
+      Throw(status);
+    }
+  }
 }
 
 }  // namespace weir::ops

@@ -26,6 +26,11 @@ std::vector<TensorFacts> InferFacts(mlir::MLIRContext* context, const OpDef& def
                                     const Attributes& attributes,
                                     const std::vector<TensorFacts>& inputs);
 
+// Throws Failure if the lowering refuses the inputs whatever their unknown sizes are. It passes
+// where that cannot be told, and leaves faults in the inputs' data to the run.
+void RequireFittingShapes(mlir::MLIRContext* context, const OpDef& def,
+                          const Attributes& attributes, std::vector<TensorFacts> inputs);
+
 }  // namespace weir::ops
 
 #endif  // WEIR_COMPILER_OPS_FACT_INFERENCE_H_

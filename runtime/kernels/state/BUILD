@@ -146,6 +146,16 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "collective",
+    deps = [
+        "//runtime/kernels:arithmetic",
+        "//runtime/kernels:kernel",
+        "//runtime/kernels:operands",
+        "//runtime/kernels:resource_store",
+    ],
+)
+
 weir_cc_test(
     name = "state_test",
     srcs = glob(["*_test.cc"]),
