@@ -25,9 +25,11 @@ _COLD_PACKAGES = [
     "compiler/lite/fusion",
     "compiler/lite/legalize",
     "compiler/gradients",
+    "compiler/graph",
     "compiler/lite/raise",
     "compiler/ops",
     "runtime/api/c",
+    "runtime/api/graph",
     "tools/cli",
     "tools/weir_translate",
 ]

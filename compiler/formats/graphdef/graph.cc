@@ -11,9 +11,6 @@ namespace {
 
 constexpr int64_t kLongestList = 1 << 20;
 
-// Before this version a Placeholder wrote an unknown shape as an empty one.
-constexpr int kScalarPlaceholderVersion = 22;
-
 std::vector<ops::ArgDef> ToArgDefs(
     const google::protobuf::RepeatedPtrField<proto::OpSignature::Arg>& messages) {
   std::vector<ops::ArgDef> args;
@@ -27,21 +24,6 @@ std::vector<ops::ArgDef> ToArgDefs(
     arg.is_ref = message.is_ref();
   }
   return args;
-}
-
-// Keeps only the defaults that bear on the number and the types of tensors.
-ops::Signature ToSignature(const proto::OpSignature& message) {
-  ops::Signature signature;
-  signature.inputs = ToArgDefs(message.input_arg());
-  signature.outputs = ToArgDefs(message.output_arg());
-  for (const proto::OpSignature::AttrDeclaration& declared : message.attr()) {
-    ops::AttrDef& attr = signature.attrs.emplace_back();
-    attr.name = declared.name();
-    const proto::AttrValue& value = declared.default_value();
-    if (value.has_i()) attr.default_value = int64_t{value.i()};
-    if (value.has_type()) attr.default_value = DTypeFromNumber(value.type()).value_or(DType{});
-  }
-  return signature;
 }
 
 template <typename T>
@@ -77,6 +59,20 @@ std::vector<DType> DTypesOf(const ops::ArgDef& arg, const proto::Node& node,
 }
 
 }  // namespace
+
+ops::Signature ToSignature(const proto::OpSignature& message) {
+  ops::Signature signature;
+  signature.inputs = ToArgDefs(message.input_arg());
+  signature.outputs = ToArgDefs(message.output_arg());
+  for (const proto::OpSignature::AttrDeclaration& declared : message.attr()) {
+    ops::AttrDef& attr = signature.attrs.emplace_back();
+    attr.name = declared.name();
+    const proto::AttrValue& value = declared.default_value();
+    if (value.has_i()) attr.default_value = int64_t{value.i()};
+    if (value.has_type()) attr.default_value = DTypeFromNumber(value.type()).value_or(DType{});
+  }
+  return signature;
+}
 
 std::vector<NodePort> PortsOf(const std::vector<ops::ArgDef>& args, const proto::Node& node,
                               const ops::Signature& signature) {

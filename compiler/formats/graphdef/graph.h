@@ -16,12 +16,18 @@
 
 namespace weir::formats {
 
+// Before this version a Placeholder wrote an unknown shape as an empty one.
+inline constexpr int kScalarPlaceholderVersion = 22;
+
 // One tensor that a node takes or makes.
 struct NodePort {
   // Shared by the tensors of a list.
   std::string_view name;
   proto::DataType type;
 };
+
+// Keeps only the defaults that bear on the number and the types of tensors.
+ops::Signature ToSignature(const proto::OpSignature& message);
 
 // The tensors that `args`, a signature's inputs or its outputs, stand for at `node`.
 std::vector<NodePort> PortsOf(const std::vector<ops::ArgDef>& args, const proto::Node& node,

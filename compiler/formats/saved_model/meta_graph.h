@@ -29,6 +29,7 @@ class MetaGraph {
             const ops::OpTable& table);
 
   ProtoFormat format() const { return format_; }
+  const proto::MetaGraph& message() const { return message_; }
   const Graph& graph() const { return graph_; }
   std::vector<std::string> tags() const;
 
