@@ -7,6 +7,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "inputs",
+    visibility = ["//runtime/api:__subpackages__"],
     deps = [
         "//compiler/driver:description",
         "//compiler/formats:suggestion",
@@ -39,6 +40,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "file_grants",
+    visibility = ["//runtime/api:__subpackages__"],
     deps = [
         ":session_options",
         "//compiler/formats/checkpoint",
