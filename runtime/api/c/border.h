@@ -4,11 +4,13 @@
 #define WEIR_RUNTIME_API_C_BORDER_H_
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "runtime/core/status.h"
 #include "tensorflow/c/tf_buffer.h"
@@ -53,6 +55,13 @@ std::span<T> ArrayOf(T* items, int count) {
   return {items, static_cast<size_t>(items == nullptr || count < 0 ? 0 : count)};
 }
 
+template <typename T, typename Item, typename Convert = std::identity>
+std::vector<T> ListOf(const Item* items, int count, Convert convert = {}) {
+  std::vector<T> list;
+  for (const Item& item : ArrayOf(items, count)) list.push_back(convert(item));
+  return list;
+}
+
 inline std::string_view BytesOf(const void* data, size_t length) {
   return data == nullptr ? "" : std::string_view(static_cast<const char*>(data), length);
 }
@@ -65,6 +74,24 @@ inline std::string TextOf(const char* text) { return text == nullptr ? "" : text
 
 // Copies `bytes` into `buffer`. Throws a Failure unless that is empty.
 void FillBuffer(std::string_view bytes, TF_Buffer* buffer);
+
+inline TF_Buffer* NewBuffer(std::string_view bytes) {
+  return TF_NewBufferFromString(bytes.data(), bytes.size());
+}
+
+// Calls a function that sets a status, and throws its error as a Failure.
+template <typename Call, typename T = std::invoke_result_t<Call, TF_Status*>>
+T Checked(const Call& call) {
+  TF_Status outcome;
+  if constexpr (std::is_void_v<T>) {
+    call(&outcome);
+    ThrowIfError(outcome.status);
+  } else {
+    T result = call(&outcome);
+    ThrowIfError(outcome.status);
+    return result;
+  }
+}
 
 }  // namespace weir::c
 

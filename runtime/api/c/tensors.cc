@@ -20,11 +20,6 @@ constexpr size_t kAlignment = kCacheLineBytes;
 
 bool IsAligned(const void* data) { return reinterpret_cast<uintptr_t>(data) % kAlignment == 0; }
 
-Dims DimsOf(const int64_t* dims, int rank) {
-  const std::span<const int64_t> sizes = ArrayOf(dims, rank);
-  return {sizes.begin(), sizes.end()};
-}
-
 std::shared_ptr<void> Allocate(size_t length) {
   Require(static_cast<int64_t>(length) >= 0, "a tensor cannot have ", length, " bytes");
   return AllocateBytes(static_cast<int64_t>(length));
@@ -85,7 +80,19 @@ DType ToDType(TF_DataType type) {
 }
 
 PartialShape ToPartialShape(const int64_t* dims, int rank) {
-  return rank < 0 ? PartialShape() : PartialShape{DimsOf(dims, rank)};
+  return rank < 0 ? PartialShape() : PartialShape{ListOf<int64_t>(dims, rank)};
+}
+
+TF_Tensor Borrow(TF_DataType type, const int64_t* dims, int rank, void* data, size_t length,
+                 void (*deallocator)(void* data, size_t length, void* arg), void* deallocator_arg) {
+  const auto release = [=](void* bytes) {
+    if (deallocator != nullptr) deallocator(bytes, length, deallocator_arg);
+  };
+  return {.type = type,
+          .shape = ListOf<int64_t>(dims, rank),
+          .data = {data, release},
+          .length = data == nullptr ? 0 : length,
+          .is_callers_memory = true};
 }
 
 Tensor ToTensor(const TF_Tensor* tensor) {
@@ -139,21 +146,14 @@ size_t TF_DataTypeSize(TF_DataType type) {
 TF_Tensor* TF_NewTensor(TF_DataType type, const int64_t* dims, int num_dims, void* data,
                         size_t length, void (*deallocator)(void* data, size_t length, void* arg),
                         void* deallocator_arg) {
-  const auto release = [=](void* bytes) {
-    if (deallocator != nullptr) deallocator(bytes, length, deallocator_arg);
-  };
-  return Finish({.type = type,
-                 .shape = DimsOf(dims, num_dims),
-                 .data = {data, release},
-                 .length = data == nullptr ? 0 : length,
-                 .is_callers_memory = true});
+  return Finish(Borrow(type, dims, num_dims, data, length, deallocator, deallocator_arg));
 }
 
 TF_Tensor* TF_AllocateTensor(TF_DataType type, const int64_t* dims, int num_dims, size_t length) {
   return Guard(nullptr, [&] {
     std::shared_ptr<void> data = Allocate(length);
     if (type == TF_STRING) std::memset(data.get(), 0, length);
-    return Finish({type, DimsOf(dims, num_dims), std::move(data), length});
+    return Finish({type, ListOf<int64_t>(dims, num_dims), std::move(data), length});
   });
 }
 
@@ -181,7 +181,7 @@ size_t TF_TensorDefaultAlignment() { return kAlignment; }
 bool TF_TensorIsAligned(const TF_Tensor* tensor) { return IsAligned(tensor->data.get()); }
 
 void TF_SetShape(TF_Tensor* tensor, const int64_t* dims, int num_dims) {
-  tensor->shape = DimsOf(dims, num_dims);
+  tensor->shape = ListOf<int64_t>(dims, num_dims);
 }
 
 void TF_TensorBitcastFrom(const TF_Tensor* from, TF_DataType type, TF_Tensor* to,
@@ -192,7 +192,7 @@ void TF_TensorBitcastFrom(const TF_Tensor* from, TF_DataType type, TF_Tensor* to
     weir::Require(old_size != 0 && new_size != 0, "only numbers can be bitcast");
     TF_Tensor cast = *from;
     cast.type = type;
-    cast.shape = DimsOf(dims, num_dims);
+    cast.shape = ListOf<int64_t>(dims, num_dims);
     RequireRoom(cast, new_size);
     const size_t old_bytes = old_size * weir::ElementCount(from->shape);
     const size_t new_bytes = new_size * weir::ElementCount(cast.shape);

@@ -29,6 +29,10 @@ inline TF_DataType ToDataType(DType dtype) { return static_cast<TF_DataType>(dty
 // A negative rank is an unknown one.
 PartialShape ToPartialShape(const int64_t* dims, int rank);
 
+// Takes over the caller's memory, as it is.
+TF_Tensor Borrow(TF_DataType type, const int64_t* dims, int rank, void* data, size_t length,
+                 void (*deallocator)(void* data, size_t length, void* arg), void* deallocator_arg);
+
 // Both share numbers, and copy strings.
 Tensor ToTensor(const TF_Tensor* tensor);
 TF_Tensor* NewTensor(Tensor tensor);
