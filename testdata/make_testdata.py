@@ -81,6 +81,9 @@ def shapes_cnn(folder: Path) -> None:
     tf.saved_model.save(model, str(folder / "model"), serve)
     images = draw(np.arange(len(SHAPES)), random)
     save_case(folder, {"image": images}, serve(images))
+    pixels = np.round(np.clip(images[SHAPES.index("ring")], 0, 1) * 255).astype(np.uint8)
+    (folder / "ring.png").write_bytes(tf.io.encode_png(pixels).numpy())
+    (folder / "labels.txt").write_text("\n".join(SHAPES) + "\n")
 
 
 def counter(folder: Path) -> None:

@@ -19,6 +19,7 @@ weir_cc_binary(
         ":random_graph",
         "//compiler/codegen:compile",
         "//compiler/reference",
+        "//compiler/reference:difference",
         "//runtime/core:thread_pool",
     ],
 )

@@ -1,7 +1,5 @@
 // Runs random graphs on the reference and the compiled engine, and fails if they disagree.
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -9,6 +7,7 @@
 
 #include "compiler/codegen/compile.h"
 #include "compiler/differential/random_graph.h"
+#include "compiler/reference/difference.h"
 #include "compiler/reference/interpreter.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/raw_ostream.h"
@@ -19,29 +18,9 @@ namespace weir {
 namespace {
 
 // Those of a result that depends on the order of a sum.
-constexpr double kRelativeTolerance = 2e-5;
-constexpr double kAbsoluteTolerance = 2e-5;
+constexpr reference::Tolerance kTolerance = {.relative = 2e-5, .absolute = 2e-5};
 
 constexpr int kThreads = 2;
-
-void RequireClose(const Tensor& compiled, const Tensor& reference, size_t index) {
-  Require(compiled.shape() == reference.shape(), "result ", index, " is ", compiled, ", not ",
-          reference);
-  const std::vector<double> actual = compiled.ToDoubles();
-  const std::vector<double> expected = reference.ToDoubles();
-  double largest = 0;
-  for (const double value : expected) {
-    if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
-  }
-  for (size_t i = 0; i < actual.size(); ++i) {
-    // NaNs and infinities must be in the same places, and have no difference to measure.
-    if (actual[i] == expected[i] || (std::isnan(actual[i]) && std::isnan(expected[i]))) continue;
-    Require(
-        std::abs(actual[i] - expected[i]) <= kAbsoluteTolerance + (kRelativeTolerance * largest),
-        "element ", i, " of result ", index, ", ", reference, ", is ", actual[i], ", not ",
-        expected[i]);
-  }
-}
 
 void CompareEngines(const RandomGraph& graph, const codegen::CompileOptions& options,
                     ThreadPool& pool) {
@@ -56,7 +35,10 @@ void CompareEngines(const RandomGraph& graph, const codegen::CompileOptions& opt
     std::vector<Tensor> actual;
     ThrowIfError(executable->Run(arguments, actual, {.pool = &pool}));
     for (size_t i = 0; i < expected.size(); ++i) {
-      RequireClose(actual.at(i), expected[i], i);
+      if (const auto difference =
+              reference::FindDifference(actual.at(i), expected[i], kTolerance)) {
+        Fail("result ", i, ": ", *difference);
+      }
     }
   }
 }

@@ -38,6 +38,28 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "graph_drawing",
+    pch = "mlir",
+    deps = [
+        ":describe",
+        ":host_model",
+        "//compiler/bridge/clustering:cluster_former",
+        "//compiler/bridge/clustering:compilability",
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_device",
+    ],
+)
+
+weir_cc_library(
+    name = "cluster_prefixes",
+    pch = "mlir",
+    deps = [
+        ":lowered_cluster",
+        "//compiler/dialect/stablehlo",
+    ],
+)
+
+weir_cc_library(
     name = "ir_dump",
     pch = "mlir",
     deps = ["//runtime/core:status"],
@@ -108,6 +130,7 @@ weir_cc_library(
     deps = [
         ":context",
         ":describe",
+        ":graph_drawing",
         ":host_model",
         ":lowered_cluster",
         ":model_source",

@@ -158,6 +158,15 @@ Result<ModelDescription> DescribeModel(const std::string& path, const Selection&
   });
 }
 
+Result<std::vector<DrawnFunction>> DrawModel(const std::string& path, const Selection& selection,
+                                             const FrontEndOptions& options) {
+  return Capture([&] {
+    ClusteredModule clustered(options);
+    ImportAndCluster(path, selection, options, clustered);
+    return DrawFunctions(*clustered.module);
+  });
+}
+
 struct FrontEnd::State : ClusteredModule {
   using ClusteredModule::ClusteredModule;
 

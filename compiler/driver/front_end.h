@@ -10,6 +10,7 @@
 
 #include "compiler/driver/call_pattern.h"
 #include "compiler/driver/description.h"
+#include "compiler/driver/graph_drawing.h"
 #include "compiler/driver/host_model.h"
 #include "compiler/driver/ir_dump.h"
 #include "compiler/driver/lowered_cluster.h"
@@ -45,6 +46,10 @@ struct LoweringOutcome {
 // Stops after clustering. Unsupported ops are part of the answer.
 Result<ModelDescription> DescribeModel(const std::string& path, const Selection& selection,
                                        const FrontEndOptions& options);
+
+// The same, node by node.
+Result<std::vector<DrawnFunction>> DrawModel(const std::string& path, const Selection& selection,
+                                             const FrontEndOptions& options);
 
 // The same files and options always give the same program, with the same clusters. A stablehlo
 // model is one cluster. The const members may be called from many threads at once.

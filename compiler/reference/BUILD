@@ -1,6 +1,15 @@
 load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 weir_cc_library(
+    name = "difference",
+    hot = True,
+    visibility = ["//third_party:compiler_side"],
+    deps = [
+        "//runtime/core:tensor",
+    ],
+)
+
+weir_cc_library(
     name = "number",
     hot = True,
     deps = ["//runtime/core:tensor"],

@@ -22,6 +22,8 @@ enum class Engine : uint8_t {
   kCompiled,
   // Interprets every cluster.
   kReference,
+  // Runs every cluster in both of the above, and fails at the first node where they part.
+  kChecked,
 };
 
 // How exactly float32 products with constant weights are computed.

@@ -60,11 +60,70 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "json_input",
+    deps = [
+        "//compiler/formats/files:text_file",
+        "//runtime/api:array_conversion",
+        "//third_party/llvm",
+    ],
+)
+
+weir_cc_library(
+    name = "image_input",
+    hot = True,
+    deps = [
+        "//compiler/driver:description",
+        "//runtime/kernels/image:jpeg",
+        "//runtime/kernels/image:png",
+    ],
+)
+
+weir_cc_library(
+    name = "sound_input",
+    deps = [
+        "//compiler/driver:description",
+        "//runtime/kernels/audio:wav",
+    ],
+)
+
+weir_cc_library(
+    name = "given_inputs",
+    deps = [
+        ":image_input",
+        ":json_input",
+        ":shapes",
+        ":sound_input",
+        "//compiler/formats/files:error_context",
+        "//compiler/formats/files:mapped_file",
+        "//compiler/formats/numpy:array_files",
+    ],
+)
+
+weir_cc_library(
+    name = "top_classes",
+    deps = [
+        ":terminal",
+        "//compiler/formats/files:mapped_file",
+        "//compiler/formats/files:text_file",
+        "//runtime/api:session",
+    ],
+)
+
+weir_cc_library(
+    name = "completion",
+    deps = [
+        ":command",
+    ],
+)
+
+weir_cc_library(
     name = "call",
     deps = [
+        ":given_inputs",
         ":input_values",
         ":limits",
         ":model_flags",
+        ":progress_bar",
         ":shapes",
         ":terminal",
         "//compiler/formats/files:error_context",
@@ -78,6 +137,7 @@ weir_cc_library(
     deps = [
         ":call",
         ":command",
+        ":top_classes",
     ],
 )
 
@@ -122,15 +182,50 @@ weir_cc_library(
     ],
 )
 
+# The whole page as one string literal.
+genrule(
+    name = "graph_page_literal",
+    srcs = [
+        "graph_page/head.html",
+        "graph_page/layout.js",
+        "graph_page/panel.js",
+        "graph_page/picture.js",
+    ],
+    outs = ["graph_page.inc"],
+    cmd = """{
+        printf 'R"page('
+        cat $(location graph_page/head.html)
+        echo '<script>'
+        cat $(location graph_page/layout.js) $(location graph_page/picture.js) $(location graph_page/panel.js)
+        printf '</script>\n</html>\n)page"\n'
+    } >$@""",
+)
+
+weir_cc_library(
+    name = "graph_page",
+    srcs = [
+        "graph_page.cc",
+        "graph_page.inc",
+    ],
+    deps = [
+        ":call",
+        ":json",
+        ":profile",
+        "//compiler/driver:front_end",
+    ],
+)
+
 weir_cc_library(
     name = "inspect",
     pch = "mlir",
     deps = [
         ":command",
+        ":graph_page",
         ":inspection",
         ":json",
         ":model_flags",
         ":terminal",
+        "//compiler/formats/files:output_file",
     ],
 )
 
@@ -170,6 +265,7 @@ weir_cc_library(
     deps = [
         ":bench",
         ":command",
+        ":completion",
         ":convert",
         ":inspect",
         ":limits",
@@ -197,7 +293,12 @@ weir_cc_test(
         "//tools:weir",
     ],
     deps = [
+        ":image_input",
         ":input_values",
+        ":json_input",
+        ":progress_bar",
+        ":sound_input",
+        ":top_classes",
         "//compiler/formats/numpy:array_files",
     ],
 )

@@ -27,6 +27,8 @@ struct Flag {
   std::string_view value;
   std::string_view help;
   bool repeats = false;
+  // The values that a shell should offer, separated by spaces; empty for files.
+  std::string_view choices;
 };
 
 struct FlagGroup {

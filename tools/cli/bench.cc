@@ -12,6 +12,7 @@
 #include "tools/cli/machine_peak.h"
 #include "tools/cli/model_flags.h"
 #include "tools/cli/profile.h"
+#include "tools/cli/progress_bar.h"
 #include "tools/cli/terminal.h"
 
 namespace weir::cli {
@@ -64,6 +65,7 @@ std::vector<double> TimeRuns(Call& call, double seconds, Profiler* profiler = nu
 }
 
 Report Measure(Call& call, double seconds) {
+  const ProgressBar bar("Timing");
   Report report;
   report.load_ms = Milliseconds(call.load_time());
   report.first_run_ms = TimeRuns(call, 0).front();

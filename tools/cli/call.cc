@@ -4,36 +4,24 @@
 #include <string>
 
 #include "compiler/formats/files/error_context.h"
-#include "compiler/formats/numpy/array_files.h"
 #include "compiler/formats/suggestion.h"
+#include "tools/cli/given_inputs.h"
 #include "tools/cli/input_values.h"
 #include "tools/cli/limits.h"
 #include "tools/cli/model_flags.h"
+#include "tools/cli/progress_bar.h"
 #include "tools/cli/shapes.h"
 #include "tools/cli/terminal.h"
 
 namespace weir::cli {
 namespace {
 
-constexpr Flag kInputs = {"--inputs", "IN.npz", "arrays keyed by the inputs' names"};
-constexpr Flag kInput = {"--input", "NAME=FILE.npy", "one input; any tensor may be fed", true};
 constexpr Flag kRandomInputs = {"--random-inputs", "",
                                 "make up the inputs that are not given; open dimensions are 1"};
 constexpr Flag kAllowRead = {"--allow-read", "FOLDER",
                              "let the model read files and checkpoints in there", true};
 constexpr Flag kAllowWrite = {"--allow-write", "FOLDER", "let it also write checkpoints in there",
                               true};
-
-NamedTensors ReadInputs(const Arguments& arguments) {
-  NamedTensors inputs;
-  if (arguments.Has(kInputs)) inputs = formats::ReadNpz(arguments.Text(kInputs)).value();
-  for (const std::string& value : arguments.All(kInput)) {
-    const auto [name, path] = SplitAssignment(kInput, value);
-    if (FindByName(inputs, name)) throw Misuse(StrCat("the input '", name, "' is given twice"));
-    inputs.emplace_back(name, formats::ReadNpy(path).value());
-  }
-  return inputs;
-}
 
 Tensor MakeUp(const TensorDescription& input, const NamedShapes& shapes, uint64_t seed) {
   const PartialShape* given = FindByName(shapes, input.name);
@@ -44,53 +32,61 @@ Tensor MakeUp(const TensorDescription& input, const NamedShapes& shapes, uint64_
 }
 
 // Converts the given arrays to the inputs' dtypes, and makes up the others if that was asked for.
-void FitInputs(const std::vector<TensorDescription>& wanted, const Arguments& arguments,
-               NamedTensors& inputs) {
-  const NamedShapes shapes = ShapesOf(arguments);
+NamedTensors FitInputs(const std::vector<TensorDescription>& wanted, const GivenInputs& given,
+                       const NamedShapes& shapes, bool make_up) {
+  NamedTensors inputs;
+  uint64_t seed = given.size();
   std::vector<std::string> names;
   for (const TensorDescription& input : wanted) {
     names.push_back(input.name);
     formats::WithContext(StrCat("input '", input.name, "'"), [&] {
-      if (Tensor* given = FindByName(inputs, input.name)) {
-        *given = ConvertArray(*given, input.dtype);
-      } else if (arguments.Has(kRandomInputs)) {
-        inputs.emplace_back(input.name, MakeUp(input, shapes, inputs.size()));
-      } else if (inputs.empty()) {
+      if (const GivenInput* make = FindByName(given, input.name)) {
+        inputs.emplace_back(input.name, ConvertArray((*make)(input), input.dtype));
+      } else if (make_up) {
+        inputs.emplace_back(input.name, MakeUp(input, shapes, seed++));
+      } else if (given.empty()) {
         Fail("expected ", FormatType(input.dtype, input.shape),
              "; give it with --inputs or --input, or use --random-inputs");
       }
     });
   }
-  for (const auto& [name, shape] : shapes) {
+  const auto require_input = [&](const std::string& name) {
     if (!FindByName(inputs, name)) Fail("no input '", name, "'", ExpectedOneOf(name, names));
-  }
+  };
+  for (const auto& [name, make] : given) require_input(name);
+  for (const auto& [name, shape] : shapes) require_input(name);
+  return inputs;
 }
 
 }  // namespace
 
 FlagGroup InputFlags() {
-  static constexpr Flag kFlags[] = {kInputs, kInput,     kRandomInputs,
+  static constexpr Flag kFlags[] = {kInputs, kInput,     kPixelRange, kRandomInputs,
                                     kShape,  kAllowRead, kAllowWrite};
   return {"What to run it on", kFlags};
 }
 
-Call::Call(const Arguments& arguments) {
-  if (arguments.Has(kShape) && !arguments.Has(kRandomInputs)) {
+Call::Call(const Arguments& arguments, const CallSettings& settings) {
+  const bool make_up = settings.make_up_inputs || arguments.Has(kRandomInputs);
+  if (arguments.Has(kShape) && !make_up) {
     throw Misuse("--shape sizes made-up inputs, so it needs --random-inputs");
   }
-  timeout_seconds_ = arguments.Seconds(kTimeout);
+  timeout_seconds_ =
+      arguments.Has(kTimeout) ? arguments.Seconds(kTimeout) : settings.timeout_seconds;
   SessionOptions options = SessionOptionsOf(arguments);
   options.readable_folders = arguments.All(kAllowRead);
   options.writable_folders = arguments.All(kAllowWrite);
-  Selection selection = SelectionOf(arguments);
-  NamedTensors inputs = ReadInputs(arguments);
-  for (const auto& [name, tensor] : inputs) selection.feeds.push_back(name);
+  options.engine = settings.engine.value_or(options.engine);
+  Selection selection = settings.selection.value_or(SelectionOf(arguments));
+  const GivenInputs given = ReadInputs(arguments);
+  for (const auto& [name, make] : given) selection.feeds.push_back(name);
 
+  const ProgressBar bar("Importing");
   const Clock::time_point start = Clock::now();
   session_ = Session::Open(arguments.model(), selection, options).value();
   load_time_ = Clock::now() - start;
 
-  FitInputs(session_->inputs(), arguments, inputs);
+  const NamedTensors inputs = FitInputs(session_->inputs(), given, ShapesOf(arguments), make_up);
   inputs_ = session_->Arrange(inputs).value();
   outputs_.resize(session_->outputs().size());
 }

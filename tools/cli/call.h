@@ -15,11 +15,20 @@ namespace weir::cli {
 
 FlagGroup InputFlags();
 
+// What a command wants, whatever its flags say.
+struct CallSettings {
+  std::optional<Selection> selection;
+  std::optional<Engine> engine;
+  bool make_up_inputs = false;
+  // Of each run, unless a flag sets one.
+  std::optional<double> timeout_seconds;
+};
+
 // Errors are thrown as a Failure or a Misuse.
 class Call {
  public:
   // Reads the inputs and opens the model.
-  explicit Call(const Arguments& arguments);
+  explicit Call(const Arguments& arguments, const CallSettings& settings = {});
 
   // The outputs are valid until the next run.
   const std::vector<Tensor>& Run(Profiler* profiler = nullptr);

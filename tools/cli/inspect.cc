@@ -5,10 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "compiler/formats/files/output_file.h"
+#include "tools/cli/call.h"
 #include "tools/cli/command.h"
+#include "tools/cli/graph_page.h"
 #include "tools/cli/inspection.h"
 #include "tools/cli/json.h"
 #include "tools/cli/model_flags.h"
+#include "tools/cli/progress_bar.h"
 #include "tools/cli/terminal.h"
 
 namespace weir::cli {
@@ -16,7 +20,7 @@ namespace {
 
 using llvm::json::OStream;
 
-constexpr Flag kFlags[] = {kJson};
+constexpr Flag kFlags[] = {kJson, kHtml, kNoProfile};
 constexpr size_t kLineWidth = 100;
 
 std::string Counted(size_t count, std::string_view noun) {
@@ -85,21 +89,6 @@ void PrintInspection(const Inspection& inspection) {
   std::ranges::for_each(inspection.plans, PrintPlan);
 }
 
-// Writes `items` as an array of objects, whose attributes `write` adds.
-template <typename Item>
-void WriteObjects(OStream& json, llvm::StringRef key, const std::vector<Item>& items,
-                  void (*write)(OStream&, const Item&)) {
-  json.attributeArray(key, [&] {
-    for (const Item& item : items) json.object([&] { write(json, item); });
-  });
-}
-
-void WriteStrings(OStream& json, llvm::StringRef key, const std::vector<std::string>& strings) {
-  json.attributeArray(key, [&] {
-    for (const std::string& text : strings) json.value(JsonText(text));
-  });
-}
-
 void WriteTensor(OStream& json, const SignatureTensor& tensor) {
   using llvm::json::Value;
   json.attribute("name", JsonText(tensor.name));
@@ -146,9 +135,22 @@ void WriteInspection(OStream& json, const Inspection& inspection) {
   WriteObjects(json, "plans", inspection.plans, WritePlan);
 }
 
+// The one that `weir run` would take, or else the first that can be imported.
+const Plan& PlanToDraw(const std::vector<Plan>& plans) {
+  Require(!plans.empty(), "there is nothing to draw; name the tensors to fetch");
+  return *std::ranges::max_element(plans, {}, [](const Plan& plan) {
+    return std::pair(plan.description.ok(), plan.signature == "serving_default");
+  });
+}
+
 void InspectModel(const Arguments& arguments) {
-  const Inspection inspection =
-      Inspect(arguments.model(), SelectionOf(arguments), SessionOptionsOf(arguments));
+  const Inspection inspection = WithProgress("Importing", [&] {
+    return Inspect(arguments.model(), SelectionOf(arguments), SessionOptionsOf(arguments));
+  });
+  if (arguments.Has(kHtml)) {
+    formats::WriteFile(arguments.Text(kHtml),
+                       GraphPage(arguments, PlanToDraw(inspection.plans).selection));
+  }
   if (arguments.Has(kJson)) {
     Print(JsonObject([&](OStream& json) { WriteInspection(json, inspection); }));
   } else {
@@ -167,11 +169,12 @@ Command InspectCommand() {
   return {
       .name = "inspect",
       .summary = "show a model's inputs, outputs and ops, and how it would run",
-      .synopsis = "MODEL [SELECTION] [--json]",
+      .synopsis = "MODEL [SELECTION] [--json] [--html FILE]",
       .examples =
           "  weir inspect saved_model/\n"
-          "  weir inspect frozen.pb --fetch logits --json\n",
-      .flags = {SelectionFlags(), {"Report", kFlags}, EngineFlags()},
+          "  weir inspect frozen.pb --fetch logits --json\n"
+          "  weir inspect saved_model/ --html graph.html\n",
+      .flags = {SelectionFlags(), {"Report", kFlags}, InputFlags(), EngineFlags()},
       .run = InspectModel,
   };
 }

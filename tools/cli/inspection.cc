@@ -31,7 +31,8 @@ Inspection Inspect(const std::string& path, const Selection& selection,
 
   if (!selection.signature.empty() || !selection.fetches.empty() ||
       !selection.target_nodes.empty()) {
-    inspection.plans = {{selection.signature, Session::Describe(path, selection, options).value()}};
+    inspection.plans = {
+        {selection.signature, Session::Describe(path, selection, options).value(), selection}};
     return inspection;
   }
   for (Signature& signature : inspection.summary.signatures) {
@@ -40,8 +41,8 @@ Inspection Inspect(const std::string& path, const Selection& selection,
       for (const SignatureTensor& output : signature.outputs) whole.fetches.push_back(output.name);
       if (whole.fetches.empty()) continue;
     }
-    const Plan& plan =
-        inspection.plans.emplace_back(signature.name, Session::Describe(path, whole, options));
+    const Plan& plan = inspection.plans.emplace_back(
+        signature.name, Session::Describe(path, whole, options), whole);
     if (plan.description.ok()) Refine(plan.description->outputs, signature.outputs);
   }
   return inspection;

@@ -16,6 +16,7 @@ struct Plan {
   // Empty if it is no signature.
   std::string signature;
   Result<ModelDescription> description;
+  Selection selection;
 };
 
 struct Inspection {

@@ -10,6 +10,7 @@
 #include "compiler/formats/suggestion.h"
 #include "runtime/core/status.h"
 #include "tools/cli/command.h"
+#include "tools/cli/completion.h"
 #include "tools/cli/limits.h"
 #include "tools/cli/terminal.h"
 
@@ -31,7 +32,8 @@ void PrintOverview(const std::vector<Command>& commands) {
   Print(table.Format(), "\nTo begin:\n",
         "  weir inspect MODEL                  what it takes and gives\n",
         "  weir run MODEL --random-inputs      whether it runs\n",
-        "  weir COMMAND --help                 a command's flags, with examples\n\n",
+        "  weir COMMAND --help                 a command's flags, with examples\n",
+        "  source <(weir completion bash)      complete words in bash; also zsh and fish\n\n",
         "The exit status is 0 on success, 1 for a bad model, input or run, and 2 for misuse.\n");
 }
 
@@ -64,6 +66,11 @@ void Dispatch(std::vector<std::string> words) {
   if (words[0] == "help") words[0] = "--help";
   const bool help = std::erase(words, "--help") + std::erase(words, "-h") > 0;
   if (words.empty()) return PrintOverview(commands);
+
+  if (words[0] == kCompletionCommand) {
+    return help ? PrintOverview(commands)
+                : Print(CompletionScript(std::span(words).subspan(1), commands));
+  }
 
   const Command& command = FindCommand(commands, words[0]);
   if (help) return PrintHelp(command);

@@ -14,7 +14,8 @@ constexpr Flag kTargetNode = {"--target-node", "NODE", "a node to run for its ef
 constexpr Flag kRestore = {"--restore", "CHECKPOINT",
                            "take the variables from there, not from the model's own"};
 
-constexpr Flag kEngine = {"--engine", "NAME", "auto (the default), compiled or reference"};
+constexpr Flag kEngine = {"--engine", "NAME", "auto (the default), compiled or reference", false,
+                          "auto compiled reference"};
 constexpr Flag kThreads = {"--threads", "N", "default: the cores that the process may use"};
 constexpr Flag kCpu = {"--cpu", "NAME",
                        "the LLVM name of a CPU to compile for (default: this one)"};

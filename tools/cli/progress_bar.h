@@ -9,6 +9,7 @@
 #include <mutex>
 #include <string>
 #include <thread>
+#include <utility>
 
 namespace weir::cli {
 
@@ -39,6 +40,13 @@ class ProgressBar {
   int64_t total_ = 0;
   std::thread painter_;
 };
+
+// Calls `work`, and shows a bar meanwhile.
+template <typename Work>
+auto WithProgress(std::string activity, const Work& work) {
+  const ProgressBar bar(std::move(activity));
+  return work();
+}
 
 // "Calibrating [#####---------------] 25%  3 s", without the bar if `total` is 0.
 std::string ProgressLine(const std::string& activity, int64_t done, int64_t total,

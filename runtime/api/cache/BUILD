@@ -89,12 +89,23 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "engine_check",
+    deps = [
+        ":model_compiler",
+        "//compiler/driver:cluster_prefixes",
+        "//compiler/reference:difference",
+        "//runtime/executor",
+    ],
+)
+
+weir_cc_library(
     name = "model_cache",
     deps = [
         ":background_worker",
         ":cache_key",
         ":cluster_cache",
         ":disk_cache",
+        ":engine_check",
         ":model_compiler",
         ":stored_model",
         "//runtime/executor",

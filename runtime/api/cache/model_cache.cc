@@ -59,6 +59,9 @@ ModelCache::~ModelCache() {
 
 bool ModelCache::Run(int cluster, std::span<const Tensor> arguments, std::span<Tensor> results,
                      bool may_decline, const RunContext& context) {
+  if (options_.engine == Engine::kChecked) {
+    return check_.Run(cluster, arguments, results, may_decline, context);
+  }
   return clusters_[cluster].Run(arguments, results, may_decline, context);
 }
 

@@ -13,6 +13,7 @@
 #include "compiler/formats/selection.h"
 #include "runtime/api/cache/background_worker.h"
 #include "runtime/api/cache/cluster_cache.h"
+#include "runtime/api/cache/engine_check.h"
 #include "runtime/api/cache/model_compiler.h"
 #include "runtime/api/cache/stored_model.h"
 #include "runtime/api/session_options.h"
@@ -56,6 +57,7 @@ class ModelCache : public executor::ClusterRunner {
   driver::ModelSource* const source_;
   const driver::IrDump dump_;
   ModelCompiler compiler_;
+  EngineCheck check_{compiler_};
   BackgroundWorker worker_;
   CacheEnvironment environment_;
   // Empty if the disk cache is not in use.
