@@ -1,5 +1,7 @@
 """Compiles a model, while Bazel builds, into a library for C and C++."""
 
+load("//tools/build:sdk_transition.bzl", "sdk_transition")
+
 # The file that `weir compile` opens is the first to end in one of these.
 _MODEL_SUFFIXES = ["saved_model.pb", "saved_model.pbtxt", ".meta", ".tflite", ".mlir", ".pb", ".pbtxt"]
 
@@ -30,7 +32,7 @@ _compile = rule(
         "header": attr.output(),
         "model": attr.label_list(allow_files = True, allow_empty = False),
         # In the configuration for tools, all of Weir would be built a second time.
-        "_weir": attr.label(default = "//tools:weir", executable = True, cfg = "target"),
+        "_weir": attr.label(default = "//tools:weir", executable = True, cfg = sdk_transition),
     },
 )
 

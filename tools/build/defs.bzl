@@ -89,6 +89,7 @@ def _program(rule, name, pch, srcs, deps, copts, testonly, **kwargs):
         copts = copts,
         deps = deps,
         alwayslink = True,
+        tags = kwargs.get("tags"),
         testonly = testonly,
         visibility = ["//visibility:private"],
     )
@@ -103,7 +104,7 @@ def weir_cc_test(name, pch = "test", srcs = None, deps = [], copts = [], **kwarg
     deps = deps + [Label("//third_party/googletest")]
     _program(native.cc_test, name, pch, srcs, deps, copts, True, **kwargs)
 
-def weir_filecheck_test(name, src, tools = ["//tools:weir-opt"], data = []):
+def weir_filecheck_test(name, src, tools = [Label("//tools:weir-opt")], data = []):
     """Runs the `RUN:` lines of a file, with FileCheck, not, split-file and `tools` on the path.
 
     In those lines %s is the file, %S its folder and %t a scratch path. A tool
@@ -115,7 +116,7 @@ def weir_filecheck_test(name, src, tools = ["//tools:weir-opt"], data = []):
       tools: the programs under test.
       data: other files that the lines read.
     """
-    programs = tools + ["@weir_sdk//:" + tool for tool in ["FileCheck", "not", "split-file"]]
+    programs = tools + [Label("@weir_sdk//:" + tool) for tool in ["FileCheck", "not", "split-file"]]
     native.sh_test(
         name = name,
         srcs = [Label("//tools/build:run_filecheck_test.sh")],

@@ -2,6 +2,7 @@
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "CPP_COMPILE_ACTION_NAME")
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@weir_sdk//:sdk.bzl", "PREFIX")
 
 def _precompiled_header_impl(ctx):
     toolchain = find_cpp_toolchain(ctx)
@@ -10,6 +11,9 @@ def _precompiled_header_impl(ctx):
         feature_configuration = features,
         action_name = CPP_COMPILE_ACTION_NAME,
     )
+    if not compiler.startswith(PREFIX):
+        fail("Weir's libraries need the SDK's compiler, not {}. Use weir_program, or ".format(compiler) +
+             "--extra_toolchains=@weir//third_party/sdk:toolchain -c opt --force_pic")
     flags = cc_common.get_memory_inefficient_command_line(
         feature_configuration = features,
         action_name = CPP_COMPILE_ACTION_NAME,

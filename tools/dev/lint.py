@@ -43,7 +43,7 @@ LINTERS = (
     ),
     Linter(
         "buildifier",
-        _matching(r"(BUILD|WORKSPACE|\.bzl)$"),
+        _matching(r"(BUILD|WORKSPACE|MODULE\.bazel|\.bzl)$"),
         # Weir uses Bazel's built-in rules, since their Starlark twins would have to be downloaded.
         _program(
             "bazel",
@@ -69,7 +69,8 @@ LINTERS = (
     Linter("ruff format", _matching(r"\.py$"), _program("python", "ruff", "format", "--check")),
     Linter("ruff", _matching(r"\.py$"), _program("python", "ruff", "check")),
     Linter("mypy", _matching(r"(?<!_test)\.py$"), _program("python", "mypy", "--strict")),
-    Linter("clang-tidy", _matching(r"\.(cc|c|h)$"), clang_tidy.run),
+    # The examples are other workspaces, of whose targets this one knows nothing.
+    Linter("clang-tidy", _matching(r"^(?!examples/).*\.(cc|c|h)$"), clang_tidy.run),
 )
 
 

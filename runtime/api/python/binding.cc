@@ -49,7 +49,8 @@ std::unique_ptr<Session> Open(const char* path, const WeirPythonOptions& given) 
                                .tags = ListOf(given.tags),
                                .feeds = ListOf(given.feeds),
                                .fetches = ListOf(given.fetches),
-                               .target_nodes = ListOf(given.target_nodes)};
+                               .target_nodes = ListOf(given.target_nodes),
+                               .checkpoint = given.checkpoint};
   const SessionOptions options = {
       .threads = given.threads,
       .engine = static_cast<Engine>(given.engine),
@@ -57,7 +58,9 @@ std::unique_ptr<Session> Open(const char* path, const WeirPythonOptions& given) 
       .cache_dir = given.cache_dir != nullptr ? given.cache_dir : DefaultCacheDir(),
       .fold = given.fold,
       .winograd = given.winograd,
-      .generic_shapes = given.generic_shapes};
+      .generic_shapes = given.generic_shapes,
+      .readable_folders = ListOf(given.readable_folders),
+      .writable_folders = ListOf(given.writable_folders)};
   return Session::Open(path, selection, options).value();
 }
 

@@ -33,6 +33,9 @@ struct WeirPythonOptions {
   const char* const* feeds;
   const char* const* fetches;
   const char* const* target_nodes;
+  const char* checkpoint;
+  const char* const* readable_folders;
+  const char* const* writable_folders;
   const char* cpu;
   // Null for the per-user folder.
   const char* cache_dir;

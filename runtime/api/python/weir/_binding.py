@@ -1,11 +1,12 @@
 """Declares binding.h for ctypes, which releases the GIL during each call."""
 
 import ctypes
+import os
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int32, c_int64, c_void_p
 from typing import Any
 
 from ._error import Error
-from ._programs import PACKAGE
+from ._programs import PACKAGE, FilePath
 
 # In the order of weir::Engine.
 ENGINES = ("auto", "compiled", "reference")
@@ -30,6 +31,9 @@ class Options(ctypes.Structure):
         ("feeds", POINTER(c_char_p)),
         ("fetches", POINTER(c_char_p)),
         ("target_nodes", POINTER(c_char_p)),
+        ("checkpoint", c_char_p),
+        ("readable_folders", POINTER(c_char_p)),
+        ("writable_folders", POINTER(c_char_p)),
         ("cpu", c_char_p),
         ("cache_dir", c_char_p),
         ("engine", c_int32),
@@ -67,9 +71,9 @@ def check(message: int | None) -> None:
         raise Error(text)
 
 
-def encode(text: str | bytes) -> bytes:
+def encode(text: FilePath) -> bytes:
     """The bytes of a name or a path. Those of a model's names need not be UTF-8."""
-    data = text if isinstance(text, bytes) else text.encode(errors="surrogateescape")
+    data = os.fspath(text).encode(errors="surrogateescape")
     if b"\0" in data:
         raise ValueError(f"{text!r} holds a null character")
     return data

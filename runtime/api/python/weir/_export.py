@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._error import Error
-from ._programs import path_of
+from ._programs import FilePath, path_of
 
-FilePath: TypeAlias = str | os.PathLike[str]
 Shapes: TypeAlias = Mapping[str, str | Sequence[int | None]]
 Arrays: TypeAlias = FilePath | Mapping[str, ArrayLike]
 FlagValue: TypeAlias = bool | int | float | Arrays | None

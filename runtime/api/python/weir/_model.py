@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _binding
 from ._error import Error
+from ._programs import FilePath
 
 
 class TensorSpec(NamedTuple):
@@ -119,26 +120,29 @@ def _close_all() -> None:
         model.close()
 
 
-def _list_of(names: str | Sequence[str]) -> ctypes.Array[ctypes.c_char_p]:
-    items = [names] if isinstance(names, str) else names
+def _list_of(names: FilePath | Sequence[FilePath]) -> "ctypes.Array[ctypes.c_char_p]":
+    items = [names] if isinstance(names, str | os.PathLike) else names
     return (ctypes.c_char_p * (len(items) + 1))(*map(_binding.encode, items))
 
 
 def load(
-    path: str | os.PathLike[str],
+    path: FilePath,
     *,
     signature: str | None = None,
     tags: Sequence[str] = (),
     feeds: Sequence[str] = (),
     fetches: Sequence[str] = (),
     target_nodes: Sequence[str] = (),
+    checkpoint: FilePath | None = None,
     engine: Literal["auto", "compiled", "reference"] = "auto",
     threads: int | None = None,
     cpu: str | None = None,
-    cache: bool | str | os.PathLike[str] = True,
+    cache: bool | FilePath = True,
     fold: bool = True,
     winograd: bool = True,
     generic_shapes: bool = False,
+    readable_folders: Sequence[FilePath] = (),
+    writable_folders: Sequence[FilePath] = (),
 ) -> Model:
     """Opens any model that the `weir` command takes.
 
@@ -149,6 +153,7 @@ def load(
       feeds: tensors to feed, which cuts off the nodes that compute them.
       fetches: tensors to compute, in place of a signature's outputs.
       target_nodes: nodes to run for their effects.
+      checkpoint: a checkpoint that gives the variables their values.
       engine: "compiled" never interprets, and "reference" never compiles.
       threads: the threads of one run; by default, the cores that the process may use.
       cpu: the LLVM name of a CPU to compile for; by default, this one.
@@ -156,6 +161,8 @@ def load(
       fold: whether to fold the constants that need not be folded.
       winograd: whether convolutions may use Winograd's algorithm.
       generic_shapes: whether to compile at once for every size of the open dimensions.
+      readable_folders: where the model's own ops may read files, beyond its assets.
+      writable_folders: where they may write checkpoints too.
     """
     if engine not in _binding.ENGINES:
         raise ValueError(f"unknown engine {engine!r}; expected one of {_binding.ENGINES}")
@@ -165,8 +172,11 @@ def load(
         feeds=_list_of(feeds),
         fetches=_list_of(fetches),
         target_nodes=_list_of(target_nodes),
+        checkpoint=_binding.encode(checkpoint or ""),
+        readable_folders=_list_of(readable_folders),
+        writable_folders=_list_of(writable_folders),
         cpu=_binding.encode(cpu or ""),
-        cache_dir=None if cache is True else _binding.encode(os.fsencode(cache or "")),
+        cache_dir=None if cache is True else _binding.encode(cache or ""),
         engine=_binding.ENGINES.index(engine),
         threads=threads or 0,
         fold=fold,
@@ -174,5 +184,5 @@ def load(
         generic_shapes=generic_shapes,
     )
     handle = ctypes.c_void_p()
-    _binding.check(_binding.open_model(_binding.encode(os.fsencode(path)), options, handle))
+    _binding.check(_binding.open_model(_binding.encode(path), options, handle))
     return Model(handle)

@@ -4,7 +4,9 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
+
+FilePath: TypeAlias = str | os.PathLike[str]
 
 PACKAGE = Path(__file__).parent
 
