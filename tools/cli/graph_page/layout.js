@@ -3,6 +3,8 @@
 
 const BOX = { width: 176, height: 50 };
 const PITCH = { x: 200, y: 76 };
+// Where branches join, they move toward the middle, or a long model would drift sideways.
+const CENTRING = 0.8;
 
 // A node goes just below its lowest input. One without inputs then sinks to its first reader.
 function assignRows(nodes) {
@@ -28,6 +30,7 @@ function placeRow(row, neighboursOf) {
     const neighbours = neighboursOf(node);
     const sum = neighbours.reduce((total, neighbour) => total + neighbour.x, 0);
     node.wish = neighbours.length > 0 ? sum / neighbours.length : (node.x ?? 0);
+    if (neighbours.length > 1) node.wish *= CENTRING;
   }
   row.sort((a, b) => a.wish - b.wish);
 

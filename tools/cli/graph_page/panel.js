@@ -105,7 +105,7 @@ function showProfile() {
   byId("total").textContent = model.noProfile
     ? `None: ${model.noProfile}.`
     : `${milliseconds(totalSeconds)} a run in ${counted(model.kernels.length, "kernel")}. ` +
-      "The bar in a node shows its share.";
+      "The bar in a node shows its share. Interpreted clusters are not timed.";
   const rows = model.kernels.map((kernel) => {
     const rate = kernel.flops > 0 ? `, ${(kernel.flops / kernel.seconds / 1e9).toFixed(1)} GFLOP/s` : "";
     const [first] = kernel.members;

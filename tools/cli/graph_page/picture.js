@@ -2,7 +2,7 @@
 // only the labels in view exist, so that the page stays quick however many nodes there are.
 
 const SCALE = { least: 0.0005, legible: 0.4, most: 3 };
-const LABEL_LENGTH = 28;
+const LABEL_LENGTH = 25;
 
 const byId = (id) => document.getElementById(id);
 
