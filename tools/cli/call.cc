@@ -71,8 +71,7 @@ Call::Call(const Arguments& arguments, const CallSettings& settings) {
   if (arguments.Has(kShape) && !make_up) {
     throw Misuse("--shape sizes made-up inputs, so it needs --random-inputs");
   }
-  timeout_seconds_ =
-      arguments.Has(kTimeout) ? arguments.Seconds(kTimeout) : settings.timeout_seconds;
+  timeout_seconds_ = arguments.Seconds(kTimeout);
   SessionOptions options = SessionOptionsOf(arguments);
   options.readable_folders = arguments.All(kAllowRead);
   options.writable_folders = arguments.All(kAllowWrite);
@@ -91,9 +90,11 @@ Call::Call(const Arguments& arguments, const CallSettings& settings) {
   outputs_.resize(session_->outputs().size());
 }
 
-const std::vector<Tensor>& Call::Run(Profiler* profiler) {
+const std::vector<Tensor>& Call::Run(Profiler* profiler,
+                                     std::optional<Clock::time_point> deadline) {
   RunOptions options;
   options.profiler = profiler;
+  options.deadline = deadline;
   if (timeout_seconds_) {
     options.deadline = Clock::now() + FromSeconds(*timeout_seconds_);
     RestartClock(timeout_seconds_);

@@ -20,8 +20,6 @@ struct CallSettings {
   std::optional<Selection> selection;
   std::optional<Engine> engine;
   bool make_up_inputs = false;
-  // Of each run, unless a flag sets one.
-  std::optional<double> timeout_seconds;
 };
 
 // Errors are thrown as a Failure or a Misuse.
@@ -30,8 +28,9 @@ class Call {
   // Reads the inputs and opens the model.
   explicit Call(const Arguments& arguments, const CallSettings& settings = {});
 
-  // The outputs are valid until the next run.
-  const std::vector<Tensor>& Run(Profiler* profiler = nullptr);
+  // The outputs are valid until the next run. --timeout overrides `deadline`.
+  const std::vector<Tensor>& Run(Profiler* profiler = nullptr,
+                                 std::optional<Clock::time_point> deadline = std::nullopt);
 
   Session& session() { return *session_; }
   // How long opening the model took.

@@ -22,7 +22,7 @@ constexpr std::string_view kDataMarker = "{{data}}";
 
 constexpr std::chrono::milliseconds kProfilingTime{200};
 // Made-up inputs may well send a loop round for ever.
-constexpr double kLongestRunSeconds = 60;
+constexpr std::chrono::seconds kLongestFirstRun{60};
 
 struct Measurement {
   std::vector<KernelCost> kernels;
@@ -31,12 +31,10 @@ struct Measurement {
 
 Measurement Measure(const Arguments& arguments, const Selection& selection) {
   Require(!arguments.Has(kNoProfile), "the model was not run");
-  Call call(
-      arguments,
-      {.selection = selection, .make_up_inputs = true, .timeout_seconds = kLongestRunSeconds});
+  Call call(arguments, {.selection = selection, .make_up_inputs = true});
   const ProgressBar bar("Profiling");
+  call.Run(/*profiler=*/nullptr, Clock::now() + kLongestFirstRun);
   // The second run is what starts a compilation in the background.
-  call.Run();
   call.Run();
   call.session().WaitForCompilations();
   call.Run();
