@@ -34,6 +34,7 @@ weir_cc_library(
         "//compiler/dialect/stablehlo",
         "//compiler/dialect/tfl",
         "//compiler/ops:builtin_ops",
+        "//compiler/transforms:region_patterns",
     ],
 )
 

@@ -7,6 +7,7 @@
 #include "compiler/dialect/stablehlo/dialect.h"
 #include "compiler/dialect/tfl/dialect.h"
 #include "compiler/ops/builtin_ops.h"
+#include "compiler/transforms/region_patterns.h"
 
 namespace weir::driver {
 namespace {
@@ -15,6 +16,7 @@ void RegisterDialects(mlir::DialectRegistry& registry, const ops::OpTable& table
   RegisterTensorFlowDialects(registry, table);
   stablehlo::RegisterDialects(registry);
   registry.insert<host::HostDialect, tfl::TflDialect>();
+  RegisterRegionPatterns(registry);
 }
 
 }  // namespace

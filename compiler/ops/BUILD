@@ -248,6 +248,7 @@ FAMILIES = {
         "//runtime/kernels/text:unicode",
     ],
     "tensor_list": [":list_buffer"],
+    "tpu": [],
     "transcendental": [
         ":elementwise",
         "//compiler/algorithms:bessel",

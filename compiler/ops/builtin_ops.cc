@@ -55,6 +55,7 @@ void RegisterSoftmaxOps(OpTable& table);
 void RegisterSparseOps(OpTable& table);
 void RegisterStringOps(OpTable& table);
 void RegisterTensorListOps(OpTable& table);
+void RegisterTpuOps(OpTable& table);
 void RegisterTranscendentalOps(OpTable& table);
 void RegisterUniformQuantizationOps(OpTable& table);
 void RegisterValidationOps(OpTable& table);
@@ -119,6 +120,7 @@ OpTable MakeBuiltinOps() {
   add("Lookup tables", RegisterLookupOps);
   add("Arrays, stacks and optionals", RegisterContainerOps);
   add("Assertions and printing", RegisterDiagnosticOps);
+  add("The TPU bridge", RegisterTpuOps);
   RegisterHostForms(table);
   return table;
 }

@@ -28,7 +28,9 @@ weir_pass(
     deps = [
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_executor",
+        "//compiler/transforms/rewriting:control_flow_forms",
         "//compiler/transforms/rewriting:effect_order",
+        "//compiler/transforms/rewriting:islands",
     ],
 )
 
@@ -58,6 +60,7 @@ weir_pass(
         "//compiler/transforms/optimizers:steps",
         "//compiler/transforms/optimizers:term",
         "//compiler/transforms/rewriting:tf_builder",
+        "//runtime/core:dtype",
     ],
 )
 
@@ -157,6 +160,7 @@ weir_pass(
     deps = [
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_device",
+        "//compiler/transforms/rewriting:islands",
         "//compiler/transforms/rewriting:launch",
         "//compiler/transforms/rewriting:replace_value",
     ],
@@ -168,9 +172,12 @@ weir_pass(
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_device",
         "//compiler/dialect/tf_type",
-        "//compiler/transforms/containers:exposure",
+        "//compiler/transforms/containers:callee_lifting",
         "//compiler/transforms/containers:variable_lifting",
+        "//compiler/transforms/rewriting:call_graph",
+        "//compiler/transforms/rewriting:control_flow_forms",
         "//compiler/transforms/rewriting:replace_value",
+        "//compiler/transforms/rewriting:tf_builder",
     ],
 )
 
@@ -222,6 +229,15 @@ weir_pass(
         "//compiler/dialect/tf",
         "//compiler/transforms/analysis:module_facts",
         "//compiler/transforms/analysis:node_facts",
+        "//compiler/transforms/rewriting:replace_value",
+    ],
+)
+
+weir_pass(
+    name = "region_patterns",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_device",
         "//compiler/transforms/rewriting:replace_value",
     ],
 )

@@ -6,13 +6,23 @@
 #ifndef WEIR_COMPILER_TRANSFORMS_BREAK_UP_ISLANDS_H_
 #define WEIR_COMPILER_TRANSFORMS_BREAK_UP_ISLANDS_H_
 
+#include <cstdint>
 #include <memory>
 
 #include "mlir/Pass/Pass.h"
 
 namespace weir {
 
+enum class ControlEdges : uint8_t {
+  // As in TensorFlow, a user of an island's outputs waits for all its ops.
+  kTensorFlows,
+  // The option `fewest-edges`: it waits only for what it uses, and the graph's fetch for the rest.
+  // Two parameters of a private function may then be one variable.
+  kFewest,
+};
+
 std::unique_ptr<mlir::Pass> CreateBreakUpIslandsPass();
+std::unique_ptr<mlir::Pass> CreateBreakUpIslandsWithEdgesPass(ControlEdges edges);
 
 }  // namespace weir
 

@@ -163,15 +163,15 @@ bool DecomposeOther(Operation* op, const ops::OpDef& definition) {
   return true;
 }
 
-class DecomposeResourceOps final
-    : public mlir::PassWrapper<DecomposeResourceOps, mlir::OperationPass<mlir::func::FuncOp>> {
+class DecompositionPass final
+    : public mlir::PassWrapper<DecompositionPass, mlir::OperationPass<mlir::func::FuncOp>> {
  public:
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(DecomposeResourceOps)
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(DecompositionPass)
 
-  explicit DecomposeResourceOps(bool keep_updates_in_place) {
+  explicit DecompositionPass(bool keep_updates_in_place) {
     keep_updates_in_place_ = keep_updates_in_place;
   }
-  DecomposeResourceOps(const DecomposeResourceOps& other) : PassWrapper(other) {}
+  DecompositionPass(const DecompositionPass& other) : PassWrapper(other) {}
 
   StringRef getName() const override { return getArgument(); }
   StringRef getArgument() const override { return "tf-device-decompose-resource-ops"; }
@@ -180,13 +180,7 @@ class DecomposeResourceOps final
   }
 
   void runOnOperation() override {
-    getOperation().walk([&](Operation* op) {
-      const ops::OpDef* definition = tf::DefinitionOf(op);
-      if (definition == nullptr || !definition->is_stateful()) return;
-      if (DecomposeOther(op, *definition) ||
-          (!keep_updates_in_place_ && DecomposeInPlaceUpdate(op)))
-        op->erase();
-    });
+    DecomposeResourceOps(getOperation().getBody(), keep_updates_in_place_);
   }
 
  private:
@@ -197,8 +191,18 @@ class DecomposeResourceOps final
 
 }  // namespace
 
+void DecomposeResourceOps(mlir::Region& region, bool keep_updates_in_place) {
+  region.walk([&](Operation* op) {
+    const ops::OpDef* definition = tf::DefinitionOf(op);
+    if (definition == nullptr || !definition->is_stateful()) return;
+    if (DecomposeOther(op, *definition) || (!keep_updates_in_place && DecomposeInPlaceUpdate(op))) {
+      op->erase();
+    }
+  });
+}
+
 std::unique_ptr<mlir::Pass> CreateDecomposeResourceOpsPass(bool keep_updates_in_place) {
-  return std::make_unique<DecomposeResourceOps>(keep_updates_in_place);
+  return std::make_unique<DecompositionPass>(keep_updates_in_place);
 }
 
 }  // namespace weir

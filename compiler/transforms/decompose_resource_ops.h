@@ -26,6 +26,9 @@ namespace weir {
 // which a read followed by an assignment cannot promise.
 std::unique_ptr<mlir::Pass> CreateDecomposeResourceOpsPass(bool keep_updates_in_place = false);
 
+// Does the same to the ops of one region.
+void DecomposeResourceOps(mlir::Region& region, bool keep_updates_in_place = false);
+
 }  // namespace weir
 
 #endif  // WEIR_COMPILER_TRANSFORMS_DECOMPOSE_RESOURCE_OPS_H_

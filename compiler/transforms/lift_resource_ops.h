@@ -7,8 +7,9 @@
 //     "tf.AssignVariableOp"(%v, %y)                  tf_device.return %y })
 //     tf_device.return })                          "tf.AssignVariableOp"(%v, %new)
 //
-// A variable that other ops use stays; tf-device-decompose-resource-ops rewrites those. As in
-// TensorFlow, different handles are taken to be different variables.
+// Identities go, and every variable is taken to be initialised. A variable whose handle the cluster
+// makes stays, and so does one that other ops use; tf-device-decompose-resource-ops rewrites those.
+// As in TensorFlow, different handles are taken to be different variables.
 
 #ifndef WEIR_COMPILER_TRANSFORMS_LIFT_RESOURCE_OPS_H_
 #define WEIR_COMPILER_TRANSFORMS_LIFT_RESOURCE_OPS_H_

@@ -23,8 +23,7 @@ class PlainPass final : public mlir::PassWrapper<PlainPass<Op>, mlir::OperationP
   llvm::StringRef getDescription() const override { return description_.summary; }
 
   void getDependentDialects(mlir::DialectRegistry& registry) const override {
-    registry.insert<stablehlo::StablehloDialect, tf::TfDialect, tf_executor::TfExecutorDialect,
-                    tf_device::TfDeviceDialect>();
+    InsertGraphDialects(registry);
   }
 
   void runOnOperation() override {
@@ -47,6 +46,11 @@ std::unique_ptr<mlir::Pass> MakeFunctionPass(
 std::unique_ptr<mlir::Pass> MakeModulePass(PassDescription description,
                                            std::function<mlir::LogicalResult(mlir::ModuleOp)> run) {
   return std::make_unique<PlainPass<mlir::ModuleOp>>(description, std::move(run));
+}
+
+void InsertGraphDialects(mlir::DialectRegistry& registry) {
+  registry.insert<stablehlo::StablehloDialect, tf::TfDialect, tf_executor::TfExecutorDialect,
+                  tf_device::TfDeviceDialect>();
 }
 
 }  // namespace weir

@@ -24,6 +24,9 @@ std::unique_ptr<mlir::Pass> MakeFunctionPass(
 std::unique_ptr<mlir::Pass> MakeModulePass(PassDescription description,
                                            std::function<mlir::LogicalResult(mlir::ModuleOp)> run);
 
+// The dialects of those ops, for a pass that has options and so a class of its own.
+void InsertGraphDialects(mlir::DialectRegistry& registry);
+
 }  // namespace weir
 
 #endif  // WEIR_COMPILER_TRANSFORMS_PASS_H_

@@ -17,7 +17,7 @@ class PruneGraphPass final : public mlir::PassWrapper<PruneGraphPass, mlir::Oper
  public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PruneGraphPass)
 
-  PruneGraphPass() = default;
+  explicit PruneGraphPass(llvm::ArrayRef<std::string> preserved) { preserved_ = preserved; }
   PruneGraphPass(const PruneGraphPass& other) : PassWrapper(other) {}
 
   llvm::StringRef getArgument() const override { return "tf-executor-graph-pruning"; }
@@ -73,6 +73,10 @@ class PruneGraphPass final : public mlir::PassWrapper<PruneGraphPass, mlir::Oper
 
 }  // namespace
 
-std::unique_ptr<mlir::Pass> CreatePruneGraphPass() { return std::make_unique<PruneGraphPass>(); }
+std::unique_ptr<mlir::Pass> CreatePruneGraphPass() { return CreatePruneGraphKeepingPass({}); }
+
+std::unique_ptr<mlir::Pass> CreatePruneGraphKeepingPass(llvm::ArrayRef<std::string> op_names) {
+  return std::make_unique<PruneGraphPass>(op_names);
+}
 
 }  // namespace weir

@@ -8,12 +8,16 @@
 #define WEIR_COMPILER_TRANSFORMS_PRUNE_GRAPH_H_
 
 #include <memory>
+#include <string>
 
 #include "mlir/Pass/Pass.h"
 
 namespace weir {
 
 std::unique_ptr<mlir::Pass> CreatePruneGraphPass();
+
+// The same, with the option `ops-to-preserve`.
+std::unique_ptr<mlir::Pass> CreatePruneGraphKeepingPass(llvm::ArrayRef<std::string> op_names);
 
 }  // namespace weir
 

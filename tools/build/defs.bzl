@@ -18,6 +18,7 @@ _PCH_LIBRARIES = {
 # These run once for each node or command at most, and build in half the time unoptimised.
 _COLD_PACKAGES = [
     "compiler/algorithms",
+    "compiler/bridge/tpu",
     "compiler/expand",
     "compiler/lite",
     "compiler/lite/builder",

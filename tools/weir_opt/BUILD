@@ -6,6 +6,7 @@ weir_cc_library(
     visibility = ["//visibility:public"],
     deps = [
         "//compiler/bridge:legalize_tf",
+        "//compiler/bridge/tpu:pipeline",
         "//compiler/driver:context",
         "//compiler/driver:pipelines",
         "//compiler/driver:tflite_pipeline",

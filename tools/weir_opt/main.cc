@@ -3,6 +3,7 @@
 #include "tools/weir_opt/main.h"
 
 #include "compiler/bridge/legalize_tf.h"
+#include "compiler/bridge/tpu/pipeline.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/pipelines.h"
 #include "compiler/driver/tflite_pipeline.h"
@@ -27,6 +28,7 @@ int weir::opt::Main(int argc, char** argv) {
   weir::RegisterTransformPasses();
   weir::expand::RegisterPasses();
   weir::RegisterVariablePasses();
+  weir::tpu::RegisterPasses();
   weir::driver::RegisterPipelines();
   weir::driver::RegisterTflitePipeline();
   mlir::registerPass([] { return weir::CreateLegalizeTfPass(weir::ops::BuiltinOps()); });

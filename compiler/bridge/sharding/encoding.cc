@@ -11,6 +11,7 @@
 namespace weir {
 namespace {
 
+using kernels::ReadNumbers;
 using Kind = Sharding::Kind;
 using Numbers = std::vector<int64_t>;
 
@@ -58,29 +59,6 @@ Sharding ToSharding(TileAssignment given) {
     given.shape.pop_back();
   }
   return Sharding::Tiled(std::move(given.shape), whole.devices(), copies);
-}
-
-void AppendPacked(Field field, const Numbers& values, std::string& message) {
-  if (values.empty()) return;
-  std::string packed;
-  for (const int64_t value : values) {
-    // A packed number is a field without its tag, which here is one byte.
-    std::string tagged;
-    kernels::AppendVarintField(1, value, tagged);
-    packed += tagged.substr(1);
-  }
-  kernels::AppendDelimitedField(field, packed, message);
-}
-
-Numbers ReadNumbers(std::string_view message, Field number) {
-  Numbers values;
-  while (!message.empty()) {
-    kernels::WireField field = kernels::TakeField(message);
-    while (field.number == number && !field.bytes.empty()) {
-      values.push_back(static_cast<int64_t>(kernels::TakeVarint(field.bytes)));
-    }
-  }
-  return values;
 }
 
 int64_t ReadNumber(std::string_view message, Field number) {
@@ -252,8 +230,8 @@ std::string ToProto(const Sharding& sharding) {
 
   Numbers shape = sharding.maximal() ? Numbers{1} : sharding.tiles();
   if (sharding.copies() > 1) shape.push_back(sharding.copies());
-  AppendPacked(kShape, shape, message);
-  AppendPacked(kDevices, sharding.devices(), message);
+  kernels::AppendPackedField(kShape, shape, message);
+  kernels::AppendPackedField(kDevices, sharding.devices(), message);
   for (const Sharding& element : sharding.elements()) {
     kernels::AppendDelimitedField(kElements, ToProto(element), message);
   }

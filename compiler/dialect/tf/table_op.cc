@@ -32,7 +32,14 @@ constexpr std::pair<StringRef, StringRef> kPlainAttributes[] = {
     {"VarHandleOp", "debug_name"},
     {"VarHandleOp", "dtype"},
     {"VarHandleOp", "shape"},
+    {"XlaSharding", "unspecified_dims"},
 };
+
+// The reverse: that dialect declares `_XlaSharding` for these ops, though their signatures do not.
+bool StatesSharding(StringRef op_type) {
+  return op_type == "XlaSharding" || op_type.starts_with("TPUPartitionedInput") ||
+         op_type.starts_with("TPUPartitionedOutput");
+}
 
 class TableOp final : public DictionaryOp {
  public:
@@ -62,6 +69,7 @@ class TableOp final : public DictionaryOp {
         }
         inherent_names_.push_back(attribute.name);
       }
+      if (StatesSharding(definition_.name())) inherent_names_.push_back("_XlaSharding");
     });
     return inherent_names_;
   }

@@ -231,7 +231,7 @@ Status ToOneOpPerNode(mlir::ModuleOp module) {
   mlir::PassManager passes(module->getName(), mlir::PassManager::Nesting::Implicit);
   passes.addPass(CreateControlFlowToFunctionsPass());
   passes.addPass(CreateFunctionalToExecutorPass());
-  passes.addPass(CreateBreakUpIslandsPass());
+  passes.addPass(CreateBreakUpIslandsWithEdgesPass(ControlEdges::kFewest));
   return CaptureDiagnostics(module.getContext(), [&] { return passes.run(module); });
 }
 

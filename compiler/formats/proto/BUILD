@@ -7,6 +7,8 @@ weir_proto_library(
     srcs = ["graph.proto"],
 )
 
+exports_files(["graph.proto"])
+
 [
     weir_proto_library(
         name = name + "_proto",

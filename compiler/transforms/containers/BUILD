@@ -3,6 +3,18 @@ load("//tools/build:defs.bzl", "weir_cc_library")
 package(default_visibility = ["//compiler/transforms:__pkg__"])
 
 weir_cc_library(
+    name = "callee_lifting",
+    pch = "mlir",
+    deps = [
+        ":variable_lifting",
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_type",
+        "//compiler/transforms/rewriting:replace_value",
+        "//compiler/transforms/rewriting:tf_builder",
+    ],
+)
+
+weir_cc_library(
     name = "exposure",
     pch = "mlir",
     deps = [
@@ -59,6 +71,7 @@ weir_cc_library(
         "//compiler/dialect/tf_device",
         "//compiler/dialect/tf_type",
         "//compiler/transforms/rewriting:control_flow_forms",
+        "//compiler/transforms/rewriting:launch",
         "//compiler/transforms/rewriting:replace_value",
         "//compiler/transforms/rewriting:tf_builder",
     ],

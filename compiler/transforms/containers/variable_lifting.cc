@@ -7,6 +7,7 @@
 #include "compiler/dialect/tf_device/ops.h"
 #include "compiler/dialect/tf_type/types.h"
 #include "compiler/transforms/rewriting/control_flow_forms.h"
+#include "compiler/transforms/rewriting/launch.h"
 #include "compiler/transforms/rewriting/replace_value.h"
 #include "compiler/transforms/rewriting/tf_builder.h"
 #include "llvm/ADT/DenseSet.h"
@@ -23,6 +24,8 @@ using mlir::Value;
 struct Variable {
   Type type;  // Covers every value that it is seen to hold.
   bool is_assigned = false;
+  mlir::NamedAttrList read_attributes;
+  mlir::NamedAttrList assignment_attributes;
   SmallVector<Accesses, 2> in_region;
 };
 
@@ -53,6 +56,10 @@ Variables FindVariables(Operation* op, HandleFilter wanted) {
     const Type type = assigns ? user->getOperand(1).getType() : user->getResult(0).getType();
     variable.type = variable.type ? tf_type::Join(variable.type, type) : type;
     variable.is_assigned |= assigns;
+    mlir::NamedAttrList& attributes =
+        assigns ? variable.assignment_attributes : variable.read_attributes;
+    attributes = user->getAttrDictionary();
+    attributes.erase(kDeviceAttribute);
   });
 
   variables.remove_if([&](const auto& entry) {
@@ -80,7 +87,7 @@ Value Thread(Operation* op, Value handle, const Variable& variable) {
                                return !uses.first_reads.empty() || uses.last_assignment == nullptr;
                              });
   const Value initial =
-      needs_initial ? TfBuilder(op).Op("ReadVariableOp", variable.type, handle) : Value();
+      needs_initial ? TfBuilder(op).Op("ReadVariableOp", variable.type, handle, variable.read_attributes) : Value();
 
   for (auto [region, accesses] : llvm::zip(op->getRegions(), variable.in_region)) {
     Block& block = region.front();
@@ -122,7 +129,7 @@ void LiftOutOf(Operation* op, HandleFilter wanted) {
   TfBuilder builder(op);
   builder.setInsertionPointAfter(op);
   for (auto [handle, value] : llvm::zip(assigned, op->getResults().take_back(assigned.size()))) {
-    builder.Node("AssignVariableOp", {}, {handle, value});
+    builder.Node("AssignVariableOp", {}, {handle, value}, variables[handle].assignment_attributes);
   }
 }
 

@@ -32,11 +32,7 @@ weir_cc_library(
 weir_cc_library(
     name = "effect_order",
     pch = "mlir",
-    deps = [
-        ":replace_value",
-        "//compiler/dialect/tf",
-        "//compiler/dialect/tf_type",
-    ],
+    deps = [":resource_uses"],
 )
 
 weir_cc_library(
@@ -48,6 +44,16 @@ weir_cc_library(
     name = "inlining",
     pch = "mlir",
     deps = [":replace_value"],
+)
+
+weir_cc_library(
+    name = "islands",
+    pch = "mlir",
+    deps = [
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_executor",
+        "//compiler/transforms:pass",
+    ],
 )
 
 weir_cc_library(
@@ -64,6 +70,18 @@ weir_cc_library(
     pch = "mlir",
     deps = [
         "//compiler/dialect/tf",
+        "//compiler/dialect/tf_type",
+    ],
+)
+
+weir_cc_library(
+    name = "resource_uses",
+    pch = "mlir",
+    deps = [
+        ":call_graph",
+        "//compiler/dialect/tf",
+        "//compiler/dialect/tf_device",
+        "//compiler/dialect/tf_executor",
         "//compiler/dialect/tf_type",
     ],
 )

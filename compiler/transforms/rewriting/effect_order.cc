@@ -1,80 +1,69 @@
 #include "compiler/transforms/rewriting/effect_order.h"
 
-#include <utility>
-
-#include "compiler/dialect/tf/node.h"
-#include "compiler/dialect/tf_type/types.h"
-#include "compiler/transforms/rewriting/replace_value.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Interfaces/SideEffectInterfaces.h"
-
 namespace weir {
-namespace {
 
-using llvm::SmallVector;
-using llvm::StringRef;
-using mlir::Attribute;
 using mlir::Operation;
 
-// The ops whose only effect is on the variable that is their first operand.
-constexpr StringRef kReaders[] = {"ReadVariableOp", "ResourceGather", "ResourceGatherNd",
-                                  "VarIsInitializedOp", "VariableShape"};
-constexpr StringRef kWriters[] = {"AssignAddVariableOp", "AssignSubVariableOp", "AssignVariableOp"};
-
-// A key that is equal for handles of one variable and differs otherwise, or null if none is known.
-Attribute VariableOf(mlir::Value handle) {
-  handle = SkipIdentities(handle);
-  mlir::Builder builder(handle.getContext());
-  if (Operation* maker = tf::DefinedBy(handle, "VarHandleOp")) {
-    auto name = maker->getAttrOfType<mlir::StringAttr>("shared_name");
-    return name && !name.empty() ? name : Attribute();
+void EffectOrder::History::AddConflicts(bool writes, Positions& before) const {
+  if (writes && !reads_since.empty()) {
+    llvm::append_range(before, reads_since);
+  } else if (write >= 0) {
+    before.push_back(write);
   }
-
-  // Any other function may be given one variable twice.
-  auto argument = llvm::dyn_cast<mlir::BlockArgument>(handle);
-  auto function =
-      argument ? llvm::dyn_cast<mlir::func::FuncOp>(argument.getOwner()->getParentOp()) : nullptr;
-  if (!function || !function.isPublic()) return {};
-  const Attribute id = function.getArgAttr(argument.getArgNumber(), "tf._resource_arg_unique_id");
-  return id ? id : builder.getIndexAttr(argument.getArgNumber());
 }
 
-}  // namespace
-
-SmallVector<Operation*> EffectOrder::Add(Operation* op) {
-  const StringRef type = tf::OpType(op);
-  if (type == "VarHandleOp" || mlir::isMemoryEffectFree(op)) return {};
-
-  const bool reads = llvm::is_contained(kReaders, type);
-  const bool is_known = (reads || llvm::is_contained(kWriters, type)) && op->getNumOperands() > 0 &&
-                        tf_type::IsResource(op->getOperand(0).getType());
-  const Attribute variable = is_known ? VariableOf(op->getOperand(0)) : Attribute();
-  if (!variable) return AddUnknown(op);
-
-  History& history = variables_[variable];
-  SmallVector<Operation*> before;
-  if (!reads) before = std::exchange(history.reads_since, {});
-  Operation* previous = history.write != nullptr ? history.write : last_unknown_;
-  if (before.empty() && previous != nullptr) before.push_back(previous);
-
-  if (reads) {
-    history.reads_since.push_back(op);
+void EffectOrder::History::Record(bool writes, int64_t position) {
+  if (writes) {
+    write = position;
+    reads_since.clear();
   } else {
-    history.write = op;
+    reads_since.push_back(position);
   }
-  return before;
 }
 
-SmallVector<Operation*> EffectOrder::AddUnknown(Operation* op) {
-  SmallVector<Operation*> before;
-  for (const auto& [variable, history] : variables_) {
-    llvm::append_range(before, history.reads_since);
-    if (history.reads_since.empty()) before.push_back(history.write);
+llvm::SmallVector<Operation*> EffectOrder::Add(Operation* op) {
+  const ResourceUses::Uses uses = uses_->Of(op);
+  const auto* unknown = uses.find(nullptr);
+  const bool has_unknown = unknown != uses.end();
+  Positions before;
+  if (has_unknown) AddUnknown(unknown->second.writes, before);
+  for (const auto& [id, use] : uses) {
+    const bool is_covered = has_unknown && !use.is_channel && (unknown->second.writes || !use.writes);
+    if (!is_covered) AddKnown(id, use, before);
   }
-  if (before.empty() && last_unknown_ != nullptr) before.push_back(last_unknown_);
-  variables_.clear();
-  last_unknown_ = op;
-  return before;
+
+  llvm::erase(before, std::ssize(ops_));
+  llvm::sort(before);
+  before.erase(llvm::unique(before), before.end());
+  ops_.push_back(op);
+  return llvm::map_to_vector(before, [&](int64_t position) { return ops_[position]; });
+}
+
+// Whether waiting for the conflicts in `history` is waiting for those of unknown resources too.
+bool EffectOrder::FollowsUnknown(const History& history, bool writes) const {
+  if (!writes) return history.write >= 0;
+  if (!unknown_.reads_since.empty()) return history.write > unknown_.reads_since.back();
+  return history.write >= 0 || !history.reads_since.empty();
+}
+
+void EffectOrder::AddKnown(ResourceId id, ResourceUse use, Positions& before) {
+  History& history = use.is_channel ? channels_[id] : resources_[id];
+  history.AddConflicts(use.writes, before);
+  if (!use.is_channel && !FollowsUnknown(history, use.writes)) {
+    unknown_.AddConflicts(use.writes, before);
+  }
+  history.Record(use.writes, std::ssize(ops_));
+}
+
+void EffectOrder::AddUnknown(bool writes, Positions& before) {
+  bool follows = false;
+  for (const History& history : llvm::make_second_range(resources_)) {
+    history.AddConflicts(writes, before);
+    follows |= FollowsUnknown(history, writes);
+  }
+  if (!follows) unknown_.AddConflicts(writes, before);
+  if (writes) resources_.clear();
+  unknown_.Record(writes, std::ssize(ops_));
 }
 
 }  // namespace weir

@@ -1,4 +1,4 @@
-// RUN: weir-opt -tf-executor-break-up-islands -split-input-file -verify-diagnostics %s \
+// RUN: weir-opt -tf-executor-break-up-islands=fewest-edges -split-input-file -verify-diagnostics %s \
 // RUN:   | FileCheck %s
 
 !variable = tensor<!tf_type.resource<tensor<f32>>>

@@ -17,8 +17,8 @@ func.func @every_op_names_the_device() -> tensor<f32> {
 // -----
 
 func.func @conflict() {
+  // expected-error @+1 {{inner op has conflicting 'device' attribute, got 'CPU:1' but expected 'CPU:0'}}
   "tf_device.launch"() ({
-    // expected-error @+1 {{names the device "CPU:1" inside a launch on "CPU:0"}}
     "tf.A"() {device = "CPU:1"} : () -> ()
     tf_device.return
   }) {device = "CPU:0"} : () -> ()

@@ -63,6 +63,17 @@ WireField TakeField(std::string_view& message) {
   return field;
 }
 
+std::vector<int64_t> ReadNumbers(std::string_view message, uint64_t number) {
+  std::vector<int64_t> values;
+  while (!message.empty()) {
+    WireField field = TakeField(message);
+    while (field.number == number && !field.bytes.empty()) {
+      values.push_back(static_cast<int64_t>(TakeVarint(field.bytes)));
+    }
+  }
+  return values;
+}
+
 void AppendVarintField(uint64_t number, uint64_t value, std::string& message) {
   AppendTag(number, WireType::kVarint, message);
   AppendVarint(value, message);
@@ -72,6 +83,12 @@ void AppendDelimitedField(uint64_t number, std::string_view bytes, std::string& 
   AppendTag(number, WireType::kDelimited, message);
   AppendVarint(bytes.size(), message);
   message += bytes;
+}
+
+void AppendPackedField(uint64_t number, std::span<const int64_t> values, std::string& message) {
+  std::string packed;
+  for (const int64_t value : values) AppendVarint(value, packed);
+  if (!values.empty()) AppendDelimitedField(number, packed, message);
 }
 
 }  // namespace weir::kernels

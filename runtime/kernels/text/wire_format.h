@@ -5,8 +5,10 @@
 #define WEIR_RUNTIME_KERNELS_TEXT_WIRE_FORMAT_H_
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace weir::kernels {
 
@@ -33,8 +35,14 @@ void ForEachDelimited(std::string_view message, uint64_t number, const Visit& vi
   }
 }
 
+// The integers that have this field number, packed or not.
+std::vector<int64_t> ReadNumbers(std::string_view message, uint64_t number);
+
 void AppendVarintField(uint64_t number, uint64_t value, std::string& message);
 void AppendDelimitedField(uint64_t number, std::string_view bytes, std::string& message);
+
+// Appends nothing if there are no values.
+void AppendPackedField(uint64_t number, std::span<const int64_t> values, std::string& message);
 
 }  // namespace weir::kernels
 
