@@ -46,6 +46,7 @@ weir_cc_library(
     name = "mlir_text",
     pch = "mlir",
     deps = [
+        ":mlir_limits",
         "//compiler/formats/files:text_file",
         "//compiler/support:diagnostics",
     ],
@@ -103,6 +104,12 @@ weir_cc_library(
         "//compiler/formats/files:temporary_folder",
         "//compiler/formats/files:zip",
     ],
+)
+
+weir_cc_library(
+    name = "mlir_limits",
+    pch = "mlir",
+    deps = ["//runtime/core:tensor"],
 )
 
 weir_cc_test(

@@ -10,6 +10,8 @@ namespace weir::formats {
 namespace {
 
 constexpr int64_t kLongestList = 1 << 20;
+// Each input is spelled out in the file, but one number can ask for all these.
+constexpr size_t kMostOutputs = 1 << 16;
 
 std::vector<ops::ArgDef> ToArgDefs(
     const google::protobuf::RepeatedPtrField<proto::OpSignature::Arg>& messages) {
@@ -124,7 +126,9 @@ std::optional<std::vector<NodePort>> Graph::InputsOf(const proto::Node& node) co
 std::optional<std::vector<NodePort>> Graph::OutputsOf(const proto::Node& node) const {
   const ops::Signature* signature = SignatureOf(node);
   if (signature == nullptr) return std::nullopt;
-  return PortsOf(signature->outputs, node, *signature);
+  std::vector<NodePort> outputs = PortsOf(signature->outputs, node, *signature);
+  Require(outputs.size() <= kMostOutputs, "it has more than ", kMostOutputs, " outputs");
+  return outputs;
 }
 
 PartialShape Graph::DeclaredShape(const proto::Node& node) const {
