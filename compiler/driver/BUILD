@@ -63,7 +63,10 @@ weir_cc_library(
 weir_cc_library(
     name = "ir_dump",
     pch = "mlir",
-    deps = ["//runtime/core:status"],
+    deps = [
+        "//compiler/formats/files:output_file",
+        "//runtime/core:status",
+    ],
 )
 
 weir_cc_library(

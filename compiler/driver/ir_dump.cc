@@ -1,10 +1,13 @@
 #include "compiler/driver/ir_dump.h"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
 
+#include "compiler/formats/files/output_file.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/raw_ostream.h"
@@ -15,6 +18,7 @@ namespace weir::driver {
 namespace {
 
 constexpr int kMaxPrintedElements = 64;
+constexpr size_t kLongestName = 200;
 
 }  // namespace
 
@@ -41,17 +45,10 @@ void IrDump::Write(std::string_view stage, mlir::Operation* ir) const {
 void IrDump::WriteText(std::string_view file_name, std::string_view text) const {
   if (!enabled()) return;
 
-  const std::string path = llvm::formatv("{0}/{1,0+3}-{2}", folder_, (*count_)++, file_name);
-  std::error_code error;
-  llvm::raw_fd_ostream file(path, error);
-  if (!error) {
-    file << text;
-    file.close();
-    error = file.error();
-  }
-  // Otherwise the stream ends the process.
-  file.clear_error();
-  Require(!error, "cannot write ", path, ": ", error.message());
+  // Part of the name comes from the model.
+  std::string name(file_name.substr(file_name.size() - std::min(file_name.size(), kLongestName)));
+  std::ranges::replace_if(name, [](char c) { return c == '/' || !llvm::isPrint(c); }, '_');
+  formats::WriteFile(llvm::formatv("{0}/{1,0+3}-{2}", folder_, (*count_)++, name), text);
 }
 
 }  // namespace weir::driver

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "compiler/formats/suggestion.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -15,6 +16,10 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 constexpr llvm::StringLiteral kMetaSuffix = ".meta";
+
+// Opening those that Weir does not read says what to do about them.
+constexpr llvm::StringRef kModelSuffixes[] = {".pb",     ".pbtxt", kMetaSuffix, ".mlir",
+                                              ".tflite", ".h5",    ".keras",    ".onnx"};
 
 std::string Join(llvm::StringRef folder, llvm::StringRef name) {
   return (folder.rtrim('/') + "/" + name).str();
@@ -63,8 +68,7 @@ std::optional<std::string> NewestVersionIn(const std::string& folder) {
   std::vector<std::string> models;
   for (const std::string& name : NamesIn(folder)) {
     const llvm::StringRef suffix = llvm::sys::path::extension(name);
-    if (suffix == ".pb" || suffix == ".pbtxt" || suffix == kMetaSuffix || suffix == ".tflite" ||
-        SavedModelIn(Join(folder, name))) {
+    if (llvm::is_contained(kModelSuffixes, suffix) || SavedModelIn(Join(folder, name))) {
       models.push_back(Join(folder, name));
     }
   }
@@ -81,7 +85,8 @@ std::string FindGraphFile(const std::string& path) {
   if (fs::exists(path)) return path;
   if (fs::exists(path + kMetaSuffix)) return (path + kMetaSuffix).str();
   FailWith(StatusCode::kNotFound, path,
-           ": no such file or folder; expected a SavedModel, a GraphDef, a .meta, a .tflite or a .mlir file",
+           ": no such file or folder; expected a SavedModel, a GraphDef, a .meta, a .tflite or a "
+           ".mlir file",
            DidYouMean(llvm::sys::path::filename(path), NamesIn(FolderOf(path))));
 }
 

@@ -123,6 +123,11 @@ Inputs CacheEntrySeeds(const std::string& path) {
   return entries;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is a ProgramLoader.
+Result<std::unique_ptr<Executable>> SkipMachineCode(CompiledProgram /*program*/) {
+  return std::unique_ptr<Executable>();
+}
+
 // The checksum turns damage away, but the reader behind it must not depend on that.
 void ReadCacheEntry(std::string_view input, const Scratch& scratch) {
   scratch.Write(input, {"key.weir-cache"});
@@ -130,7 +135,7 @@ void ReadCacheEntry(std::string_view input, const Scratch& scratch) {
     FailWith(StatusCode::kInternal, "an entry without a checksum was accepted");
   }
   ByteReader reader(input, nullptr);
-  std::ignore = cache::ReadModel(reader);
+  std::ignore = cache::ReadModel(reader, SkipMachineCode);
 }
 
 constexpr Target kTargets[] = {

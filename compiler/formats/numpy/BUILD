@@ -16,6 +16,7 @@ weir_cc_library(
     deps = [
         ":npy",
         "//compiler/formats/files:error_context",
+        "//compiler/formats/files:foreign_files",
         "//compiler/formats/files:mapped_file",
         "//compiler/formats/files:output_file",
         "//compiler/formats/files:zip",

@@ -1,6 +1,7 @@
 #include "compiler/formats/numpy/array_files.h"
 
 #include "compiler/formats/files/error_context.h"
+#include "compiler/formats/files/foreign_files.h"
 #include "compiler/formats/files/mapped_file.h"
 #include "compiler/formats/files/output_file.h"
 #include "compiler/formats/files/zip.h"
@@ -12,6 +13,7 @@ namespace {
 constexpr std::string_view kMemberSuffix = ".npy";
 
 NamedArrays DecodeNpz(std::string_view bytes) {
+  RefusePlaceholderFile(bytes);
   Require(!LooksLikeNpy(bytes), "expected an .npz file of named arrays, but it holds one array");
   Require(LooksLikeZip(bytes), "expected an .npz file, as numpy.savez writes it");
   NamedArrays arrays;
@@ -32,7 +34,10 @@ Result<Tensor> ReadNpy(const std::string& path) {
     const auto file = MappedFile::Open(path);
     Require(!LooksLikeZip(file->contents()), path,
             ": expected an .npy file of one array, but it is an archive of several");
-    return WithContext(path, [&] { return DecodeNpy(file->contents()); });
+    return WithContext(path, [&] {
+      RefusePlaceholderFile(file->contents());
+      return DecodeNpy(file->contents());
+    });
   });
 }
 

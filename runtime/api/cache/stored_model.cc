@@ -37,7 +37,7 @@ void WriteCompilation(const Compilation& compilation, WeightNumbers& numbers, By
   }
 }
 
-Compilation ReadCompilation(std::vector<Tensor>& weights, ByteReader& reader) {
+Compilation ReadCompilation(std::vector<Tensor>& weights, ByteReader& reader, ProgramLoader load) {
   Compilation compilation = {.pattern = driver::CallPattern::Read(reader),
                              .cost = std::chrono::nanoseconds(reader.ReadInteger())};
   if (reader.ReadInteger() == 0) return compilation;
@@ -49,7 +49,7 @@ Compilation ReadCompilation(std::vector<Tensor>& weights, ByteReader& reader) {
     Require(number >= 0 && number < std::ssize(weights), "there is no weight ", number);
     constant = weights[number];
   }
-  compilation.executable = driver::BackEnd::Load(std::move(program)).value();
+  compilation.executable = load(std::move(program)).value();
   return compilation;
 }
 
@@ -65,13 +65,16 @@ void WriteModel(const driver::HostModel& host, const std::vector<Compilations>& 
   }
 }
 
-StoredModel ReadModel(ByteReader& reader) {
+StoredModel ReadModel(ByteReader& reader) { return ReadModel(reader, driver::BackEnd::Load); }
+
+StoredModel ReadModel(ByteReader& reader, ProgramLoader load) {
   StoredModel model = {.host = driver::HostModel::Read(reader)};
   model.clusters.resize(model.host.program.clusters.size());
   std::vector<Tensor> weights;
   for (Compilations& compilations : model.clusters) {
     for (int64_t left = reader.ReadCount(); left > 0; --left) {
-      compilations.push_back(std::make_shared<const Compilation>(ReadCompilation(weights, reader)));
+      compilations.push_back(
+          std::make_shared<const Compilation>(ReadCompilation(weights, reader, load)));
     }
   }
   return model;

@@ -3,6 +3,7 @@
 #ifndef WEIR_RUNTIME_API_CACHE_STORED_MODEL_H_
 #define WEIR_RUNTIME_API_CACHE_STORED_MODEL_H_
 
+#include <memory>
 #include <vector>
 
 #include "compiler/driver/host_model.h"
@@ -23,6 +24,11 @@ void WriteModel(const driver::HostModel& host, const std::vector<Compilations>& 
 
 // Loads the code, and leaves the weights where they are. Throws a Failure on malformed bytes.
 StoredModel ReadModel(ByteReader& reader);
+
+// The same with another way to load each program. LLVM's linker trusts the machine code that it is
+// given, so only one that does without it can be shown arbitrary bytes.
+using ProgramLoader = Result<std::unique_ptr<Executable>> (*)(CompiledProgram);
+StoredModel ReadModel(ByteReader& reader, ProgramLoader load);
 
 }  // namespace weir::cache
 

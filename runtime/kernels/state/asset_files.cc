@@ -92,6 +92,10 @@ void InitializeTable(KernelContext& context, const FileFormat& format) {
   std::string text = FileAccess::Of(context)->Read(context.asset_folder(),
                                                    ScalarString(context.input(1), "filename"),
                                                    FileAccess::Purpose::kVocabulary);
+  // Read as a vocabulary, it would quietly make every word unknown.
+  Require(
+      !text.starts_with("version https://git-lfs"),
+      "the file is a Git LFS pointer, not the file itself; run 'git lfs pull' in its repository");
   std::erase(text, '\r');
   const std::vector<std::string_view> lines = SplitLines(text, format.line_count);
   table.Import(ReadColumn(lines, format.key_column, table.spec().key_dtype, format),
