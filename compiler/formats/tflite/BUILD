@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 package(default_visibility = ["//third_party:compiler_side"])
 
@@ -95,5 +95,15 @@ weir_cc_library(
         "//compiler/formats/files:error_context",
         "//compiler/lite/quantize:scheme",
         "//compiler/support:diagnostics",
+    ],
+)
+
+weir_cc_test(
+    name = "writer_test",
+    pch = "mlir",
+    deps = [
+        ":schema",
+        ":writer",
+        "//compiler/dialect/tfl",
     ],
 )

@@ -1,9 +1,10 @@
 // The Builder's methods that rearrange elements.
 
+#include "runtime/kernels/movement.h"
+
 #include <algorithm>
 
 #include "compiler/lite/builder/builder.h"
-#include "runtime/kernels/movement.h"
 
 namespace weir::lite {
 namespace {
@@ -68,8 +69,8 @@ Value Builder::AlongAxis(Value x, int64_t axis, const Size& size,
                          llvm::function_ref<Value(Value)> change) {
   Sizes sizes = SizesOf(x);
   const llvm::ArrayRef all(sizes);
-  const Value view =
-      Reshape(x, Sizes{Product(all.take_front(axis)), all[axis], Product(all.drop_front(axis + 1))});
+  const Value view = Reshape(
+      x, Sizes{Product(all.take_front(axis)), all[axis], Product(all.drop_front(axis + 1))});
   sizes[axis] = size;
   return Reshape(change(view), sizes);
 }
@@ -134,11 +135,13 @@ Value Builder::Reverse(Value x, llvm::ArrayRef<int64_t> axes) {
   return x;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once, for two axes.
 Value Builder::Concatenate(mlir::ValueRange parts, int64_t axis) {
   if (parts.size() == 1) return parts.front();
   Ints shape = ShapeOf(parts.front());
   for (const Value part : parts.drop_front()) {
-    for (auto [index, joint, size] : llvm::zip(Sequence(0, std::ssize(shape)), shape, ShapeOf(part))) {
+    for (auto [index, joint, size] :
+         llvm::zip(Sequence(0, std::ssize(shape)), shape, ShapeOf(part))) {
       if (index != axis) {
         joint = std::max(joint, size);
       } else {
@@ -146,13 +149,29 @@ Value Builder::Concatenate(mlir::ValueRange parts, int64_t axis) {
       }
     }
   }
-  return Op(kConcatenation, WithShape(parts.front(), shape), parts, {{"axis", axis}});
+  if (std::ssize(shape) <= kMostSlicedAxes + 1) {
+    return Op(kConcatenation, WithShape(parts.front(), shape), parts, {{"axis", axis}});
+  }
+
+  // XNNPACK fails on more axes, rather than leave the op to another kernel.
+  Values matrices;
+  Sizes joint = SizesOf(parts.front());
+  joint[axis] = 0;
+  for (const Value part : parts) {
+    const Sizes sizes = SizesOf(part);
+    const llvm::ArrayRef all(sizes);
+    matrices.push_back(
+        Reshape(part, Sizes{Product(all.take_front(axis)), Product(all.drop_front(axis))}));
+    joint[axis] = Combine(kAdd, joint[axis], sizes[axis]);
+  }
+  return Reshape(Concatenate(matrices, 1), joint);
 }
 
 Value Builder::Gather(Value x, Value indices, int64_t axis) {
   Ints shape = ShapeOf(x);
   const Ints picks = ShapeOf(indices);
-  shape.insert(shape.erase(shape.begin() + FromFront(axis, std::ssize(shape))), picks.begin(), picks.end());
+  shape.insert(shape.erase(shape.begin() + FromFront(axis, std::ssize(shape))), picks.begin(),
+               picks.end());
   return Op(kGather, WithShape(x, shape), {x, indices}, {{"axis", axis}, {"batch_dims", 0}});
 }
 

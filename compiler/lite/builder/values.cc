@@ -35,7 +35,12 @@ Ints FixedShapeOf(Value x) {
   return ShapeOf(x);
 }
 
-Type WithDType(Value x, DType dtype) { return TypeOf(x).clone(tf::ElementType(dtype, x.getContext())); }
+Type WithDType(Value x, DType dtype) {
+  const Type element = tf::ElementType(dtype, x.getContext());
+  if (!HasRank(x)) return mlir::UnrankedTensorType::get(element);
+  const auto type = llvm::cast<mlir::RankedTensorType>(x.getType());
+  return mlir::RankedTensorType::get(type.getShape(), element, type.getEncoding());
+}
 
 Type WithShape(Value x, const Ints& shape) { return TypeOf(x).clone(shape); }
 

@@ -35,19 +35,22 @@ constexpr std::pair<Hlo, Kind> kLogicalCounterparts[] = {
 // In the order of ComparisonDirection.
 constexpr Kind kComparisons[] = {kEqual, kNotEqual, kGreaterEqual, kGreater, kLessEqual, kLess};
 
-// The error of rounding 1 + x cancels in log(u) * x / (u - 1).
+// Near zero it is 2 * atanh(s) with s = x / (2 + x), whose series soon reaches float32's precision.
 Value Log1p(Builder& b, Value x) {
-  const Value u = b.Binary(kAdd, x, 1);
-  const Value log = b.Unary(kLog, u);
-  const Value corrected = b.Binary(kMul, log, b.Binary(kDiv, x, b.Binary(kSub, u, 1)));
-  const Value is_small = b.Binary(kLess, b.Unary(kAbs, x), 0.5);
-  return b.Select(b.Binary(kEqual, u, 1), x, b.Select(is_small, corrected, log));
+  const Value s = b.Binary(kDiv, x, b.Binary(kAdd, x, 2));
+  const Value square = b.Binary(kMul, s, s);
+  Value series = b.ScalarLike(x, 2.0 / 7);
+  for (const double power : {5, 3, 1})
+    series = b.Binary(kAdd, b.Binary(kMul, square, series), 2 / power);
+  return b.Select(b.Binary(kLess, b.Unary(kAbs, x), 0.25), b.Binary(kMul, s, series),
+                  b.Unary(kLog, b.Binary(kAdd, x, 1)));
 }
 
 // Near zero, tanh(x / 2) * (e^x + 1) cancels nothing.
 Value Expm1(Builder& b, Value x) {
   const Value power = b.Unary(kExp, x);
-  const Value near = b.Binary(kMul, b.Unary(kTanh, b.Binary(kMul, x, 0.5)), b.Binary(kAdd, power, 1));
+  const Value near =
+      b.Binary(kMul, b.Unary(kTanh, b.Binary(kMul, x, 0.5)), b.Binary(kAdd, power, 1));
   return b.Select(b.Binary(kLess, b.Unary(kAbs, x), 0.5), near, b.Binary(kSub, power, 1));
 }
 
@@ -66,6 +69,13 @@ Value Remainder(Builder& b, Value x, Value y) {
   return b.Select(b.Binary(kLess, x, 0), b.Unary(kNeg, size), size);
 }
 
+// Null but for the ops whose kernels stop at 32 bits.
+Value OfLongIntegers(Builder& b, Operation* op, Value x) {
+  if (stablehlo::KindOf(op) == Hlo::kAbs) return b.Binary(kMaximum, x, b.Unary(kNeg, x));
+  if (stablehlo::KindOf(op) == Hlo::kSign) return b.Binary(kMaximum, b.Binary(kMinimum, x, 1), -1);
+  return {};
+}
+
 // Null if `op` needs more than a few ops.
 Value Decompose(Builder& b, Operation* op, mlir::ValueRange operands) {
   const Value x = operands[0];
@@ -77,7 +87,8 @@ Value Decompose(Builder& b, Operation* op, mlir::ValueRange operands) {
     case Hlo::kCompare: {
       auto compare = llvm::cast<stablehlo::CompareOp>(op);
       if (compare.is_total_order()) return {};
-      return b.Binary(kComparisons[static_cast<int>(compare.comparison_direction())], x, operands[1]);
+      return b.Binary(kComparisons[static_cast<int>(compare.comparison_direction())], x,
+                      operands[1]);
     }
     case Hlo::kConvert:
       return b.Cast(x, DTypeOf(op->getResult(0)));
@@ -107,8 +118,12 @@ Value Decompose(Builder& b, Operation* op, mlir::ValueRange operands) {
 }  // namespace
 
 Value TranslateElementwise(Builder& builder, Operation* op, mlir::ValueRange operands) {
+  if (DTypeOf(operands[0]) == DType::kInt64) {
+    if (const Value result = OfLongIntegers(builder, op, operands[0])) return result;
+  }
   const bool is_logical = DTypeOf(operands[0]) == DType::kBool;
-  for (const auto& [source, kind] : is_logical ? llvm::ArrayRef(kLogicalCounterparts) : llvm::ArrayRef(kCounterparts)) {
+  for (const auto& [source, kind] :
+       is_logical ? llvm::ArrayRef(kLogicalCounterparts) : llvm::ArrayRef(kCounterparts)) {
     if (source != stablehlo::KindOf(op)) continue;
     return operands.size() == 1 ? builder.Unary(kind, operands[0])
                                 : builder.Binary(kind, operands[0], operands[1]);

@@ -46,7 +46,8 @@ class Addresser {
       }
       Value start = Start(axis);
       if (start && clamp) {
-        start = b_.Binary(kMinimum, b_.Binary(kMaximum, start, 0), b_.Int(b_.Combine(kSub, operand[axis], extent)));
+        start = b_.Binary(kMinimum, b_.Binary(kMaximum, start, 0),
+                          b_.Int(b_.Combine(kSub, operand[axis], extent)));
       }
       Value index = start && offset ? b_.Binary(kAdd, start, offset) : (start ? start : offset);
       if (start && !clamp) {
@@ -55,7 +56,9 @@ class Addresser {
         inside = inside ? b_.Binary(kLogicalAnd, inside, fits) : fits;
       }
       if (!index) index = b_.Int(0);
-      position = axis == 0 ? index : b_.Binary(kAdd, b_.Binary(kMul, position, b_.Int(operand[axis])), index);
+      position = axis == 0
+                     ? index
+                     : b_.Binary(kAdd, b_.Binary(kMul, position, b_.Int(operand[axis])), index);
     }
     if (inside) position = b_.Select(inside, position, b_.Int(outside));
     return b_.BroadcastTo(position, windows_);
@@ -82,7 +85,8 @@ class Addresser {
     const int64_t component = llvm::find(axes_.indexed_axes, axis) - axes_.indexed_axes.begin();
     if (component == std::ssize(axes_.indexed_axes)) return {};
     Value start = indices_;
-    if (axes_.indexed_axes.size() > 1) start = b_.Gather(start, b_.Int(component), axes_.vector_axis);
+    if (axes_.indexed_axes.size() > 1)
+      start = b_.Gather(start, b_.Int(component), axes_.vector_axis);
     Sizes shape = windows_;
     for (const int64_t window_axis : axes_.window_axes) shape[window_axis] = 1;
     return b_.Reshape(start, shape);
@@ -100,10 +104,11 @@ Value Flatten(Builder& b, Value x) { return b.Reshape(x, Sizes{b.Product(b.Sizes
 Value Gather(Translator& t, stablehlo::GatherOp op) {
   Builder& b = t.builder();
   const stablehlo::GatherDimensionNumbersAttr axes = op.dimension_numbers();
-  Addresser addresser(b,
-                      {axes.getOffsetDims(), axes.getCollapsedSliceDims(), axes.getOperandBatchingDims(),
-                       axes.getStartIndicesBatchingDims(), axes.getStartIndexMap(), axes.getIndexVectorDim()},
-                      t.Full(op.start_indices()), t.SizesOf(op.result()));
+  Addresser addresser(
+      b,
+      {axes.getOffsetDims(), axes.getCollapsedSliceDims(), axes.getOperandBatchingDims(),
+       axes.getStartIndicesBatchingDims(), axes.getStartIndexMap(), axes.getIndexVectorDim()},
+      t.Full(op.start_indices()), t.SizesOf(op.result()));
   const Value positions = addresser.Positions(t.SizesOf(op.operand()), /*clamp=*/true, 0);
   return b.Gather(Flatten(b, t.Full(op.operand())), positions);
 }
@@ -121,30 +126,44 @@ Value Scatter(Translator& t, stablehlo::ScatterOp op) {
 
   const stablehlo::ScatterDimensionNumbersAttr axes = op.dimension_numbers();
   Addresser addresser(b,
-                      {axes.getUpdateWindowDims(), axes.getInsertedWindowDims(), axes.getInputBatchingDims(),
-                       axes.getScatterIndicesBatchingDims(), axes.getScatterDimsToOperandDims(), axes.getIndexVectorDim()},
+                      {axes.getUpdateWindowDims(), axes.getInsertedWindowDims(),
+                       axes.getInputBatchingDims(), axes.getScatterIndicesBatchingDims(),
+                       axes.getScatterDimsToOperandDims(), axes.getIndexVectorDim()},
                       t.Full(op.scatter_indices()), b.SizesOf(updates));
   // The segment kernels skip what has a negative position.
   const Sizes shape = b.SizesOf(x);
   const Value positions = Flatten(b, addresser.Positions(shape, /*clamp=*/false, -1));
   const Size count = b.Product(shape);
   const auto by_position = [&](Kind kind, Value values) {
-    return b.Reshape(b.Op(kind, WithShape(values, {count.number}), {values, positions, b.Int(count)}), shape);
+    return b.Reshape(
+        b.Op(kind, WithShape(values, {count.number}), {values, positions, b.Int(count)}), shape);
   };
 
   const Value flat = Flatten(b, updates);
+  const OpKind combiner = stablehlo::SoleOpOf(op.body());
+  if (combiner == OpKind::kAdd || combiner == OpKind::kSubtract) {
+    // This kernel takes more types, but skips nothing, so a first element takes what is outside.
+    const Size padded = b.Combine(kAdd, count, 1);
+    const Value slots = b.Reshape(b.Binary(kAdd, positions, 1), Sizes{b.SizesOf(flat).front(), 1});
+    const Value sums =
+        b.Op(kScatterNd, WithShape(flat, {padded.number}), {slots, flat, b.Vector(Sizes{padded})});
+    return t.Apply(op.body(), {x, b.Reshape(b.Slice(sums, {1}, {count}), shape)}).front();
+  }
+
   const Value last_writer = by_position(kUnsortedSegmentMax, b.Range(b.SizesOf(flat).front()));
   const Value is_written = b.Binary(kGreaterEqual, last_writer, 0);
   if (Overwrites(op.body())) {
     return b.Select(is_written, b.Gather(flat, b.Binary(kMaximum, last_writer, 0)), x);
   }
   constexpr std::pair<OpKind, Kind> kCombiners[] = {
-      {OpKind::kAdd, kUnsortedSegmentSum},      {OpKind::kSubtract, kUnsortedSegmentSum},
-      {OpKind::kMultiply, kUnsortedSegmentProd}, {OpKind::kDivide, kUnsortedSegmentProd},
-      {OpKind::kMaximum, kUnsortedSegmentMax},  {OpKind::kMinimum, kUnsortedSegmentMin},
+
+      {OpKind::kMultiply, kUnsortedSegmentProd},
+      {OpKind::kDivide, kUnsortedSegmentProd},
+      {OpKind::kMaximum, kUnsortedSegmentMax},
+      {OpKind::kMinimum, kUnsortedSegmentMin},
   };
   for (const auto& [body, kind] : kCombiners) {
-    if (body != stablehlo::SoleOpOf(op.body())) continue;
+    if (body != combiner) continue;
     return b.Select(is_written, t.Apply(op.body(), {x, by_position(kind, flat)}).front(), x);
   }
   return {};

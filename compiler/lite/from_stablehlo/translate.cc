@@ -27,10 +27,35 @@ bool IsBroadcast(Operation* op) { return llvm::isa<stablehlo::BroadcastInDimOp>(
 
 // Checks, and what only they need.
 void EraseChecks(mlir::Block& block) {
-  for (Operation& op : llvm::make_early_inc_range(llvm::reverse(block.without_terminator()))) {
-    const bool is_call = llvm::isa<stablehlo::CustomCallOp>(op);
-    if (op.use_empty() && (!is_call || op.getNumResults() > 0 || IsCallOf(&op, stablehlo::kCheckTarget))) {
-      op.erase();
+  for (Operation& op : llvm::make_early_inc_range(llvm::drop_begin(llvm::reverse(block)))) {
+    const bool is_pure = op.getNumResults() > 0 || IsCallOf(&op, stablehlo::kCheckTarget);
+    if (is_pure && op.use_empty()) op.erase();
+  }
+}
+
+bool IsDouble(Type type) { return mlir::getElementTypeOrSelf(type).isF64(); }
+
+// Some lowerings of float32 ops work in float64, to be right in the last bit. LiteRT has no such
+// arithmetic, and nor are its own functions that exact.
+void DropExtraPrecision(mlir::func::FuncOp function) {
+  if (llvm::any_of(function.getArgumentTypes(), IsDouble) ||
+      llvm::any_of(function.front().back().getOperandTypes(), IsDouble)) {
+    return;
+  }
+  for (Operation& op : function.front()) {
+    const bool has_doubles =
+        llvm::any_of(op.getOperandTypes(), IsDouble) || llvm::any_of(op.getResultTypes(), IsDouble);
+    const bool needs_them =
+        op.getNumRegions() > 0 || stablehlo::KindOf(&op) == OpKind::kBitcastConvert;
+    if (has_doubles && needs_them) return;
+  }
+  for (Operation& op : function.front()) {
+    if (op.getNumResults() != 1 || !IsDouble(op.getResult(0).getType())) continue;
+    op.getResult(0).setType(WithDType(op.getResult(0), DType::kFloat32));
+    if (auto constant = llvm::dyn_cast<stablehlo::ConstantOp>(op)) {
+      const Tensor wide = tf::ToTensor(constant.value()).value();
+      const Tensor narrow = Tensor::FromDoubles(DType::kFloat32, wide.shape(), wide.ToDoubles());
+      op.setAttr("value", tf::ToAttribute(narrow, op.getContext()));
     }
   }
 }
@@ -110,7 +135,8 @@ bool Translator::Fold(Operation* op) {
   if (stablehlo::KindOf(op) == OpKind::kWhile) return false;
   const Result<std::vector<Tensor>> results = reference::Evaluate(op, operands);
   if (!results.ok()) return false;
-  for (const auto [result, value] : llvm::zip(op->getResults(), *results)) constants_[result] = value;
+  for (const auto [result, value] : llvm::zip(op->getResults(), *results))
+    constants_[result] = value;
   return true;
 }
 
@@ -129,7 +155,8 @@ Value Translator::Compact(Value source) {
 
 Value Translator::Full(Value source) {
   const auto known = constants_.find(source);
-  return known != constants_.end() ? builder_.Constant(known->second) : Expand(Compact(source), source);
+  return known != constants_.end() ? builder_.Constant(known->second)
+                                   : Expand(Compact(source), source);
 }
 
 Value Translator::Expand(Value compact, Value source) {
@@ -149,9 +176,11 @@ Sizes Translator::SizesOf(Value source) {
 Sizes Translator::DimsIn(Value source) {
   Operation* call = source.getDefiningOp();
   if (!IsCallOf(call, stablehlo::kDimsTarget)) Unsupported("a shape depends on data");
-  const mlir::AffineMap map = call->getAttrOfType<mlir::AffineMapAttr>(stablehlo::kDimsValues).getValue();
+  const mlir::AffineMap map =
+      call->getAttrOfType<mlir::AffineMapAttr>(stablehlo::kDimsValues).getValue();
   Sizes sizes;
-  for (const Extent& extent : FromAffineMap(map).value_or(Extents())) sizes.push_back(Evaluate(extent));
+  for (const Extent& extent : FromAffineMap(map).value_or(Extents()))
+    sizes.push_back(Evaluate(extent));
   return sizes;
 }
 
@@ -172,19 +201,23 @@ Size Translator::Evaluate(const Extent& extent) {
   return sum;
 }
 
-Values TranslateStablehlo(Builder& builder, mlir::func::FuncOp function, mlir::ValueRange arguments) {
+Values TranslateStablehlo(Builder& builder, mlir::func::FuncOp function,
+                          mlir::ValueRange arguments) {
   // The expansion gives a complex number a last axis, for its two parts.
   std::vector<DType> dtypes;
-  for (const Value result : function.front().back().getOperands()) dtypes.push_back(DTypeOf(result));
+  for (const Value result : function.front().back().getOperands())
+    dtypes.push_back(DTypeOf(result));
   EraseChecks(function.front());
   ThrowIfError(expand::ExpandForCodegen(function));
   EraseChecks(function.front());
+  DropExtraPrecision(function);
 
   Translator translator(builder);
   for (auto [source, given] : llvm::zip(function.getArguments(), arguments)) {
     Value argument = given;
     if (IsComplex(DTypeOf(argument))) {
-      argument = builder.Op(Kind::kBitcast, builder.TensorOf(DTypeOf(source), ShapeOf(source)), argument);
+      argument =
+          builder.Op(Kind::kBitcast, builder.TensorOf(DTypeOf(source), ShapeOf(source)), argument);
     }
     translator.BindArgument(source, argument);
   }

@@ -14,7 +14,8 @@ std::optional<double> Uniform(const WithConstant& operands) {
   const Ints own = ShapeOf(operands.constant);
   const Ints other = ShapeOf(operands.x);
   const auto fits = [](int64_t size, int64_t within) { return size == 1 || size == within; };
-  if (own.size() > other.size() || !std::equal(own.rbegin(), own.rend(), other.rbegin(), fits)) return std::nullopt;
+  if (own.size() > other.size() || !std::equal(own.rbegin(), own.rend(), other.rbegin(), fits))
+    return std::nullopt;
   const Tensor numbers = KnownValue(operands.constant).value();
   if (numbers.size() == 0 || !llvm::all_equal(numbers.values<float>())) return std::nullopt;
   return numbers.values<float>().front();
@@ -49,7 +50,8 @@ struct Clamp {
 };
 
 Value AsRelu(Operation* op) {
-  constexpr std::tuple<double, double, Kind> kRelus[] = {{0, 6, kRelu6}, {-1, 1, kReluN1To1}, {0, 1, kRelu0To1}};
+  constexpr std::tuple<double, double, Kind> kRelus[] = {
+      {0, 6, kRelu6}, {-1, 1, kReluN1To1}, {0, 1, kRelu0To1}};
   Clamp clamp{op->getResult(0)};
   if (!clamp.Extend()) return {};
   const Clamp outer = clamp;
@@ -74,7 +76,8 @@ Value AsLeakyRelu(Operation* op, Value x, Value other) {
 Value AsParametricRelu(Operation* op, Value positive, Value negative) {
   const Value x = InputOf(positive, kRelu);
   const WithConstant scaled = MatchWithConstant(negative, kMul);
-  if (!x || !scaled || InputOf(InputOf(scaled.x, kRelu), kNeg) != x || !HasNoActivation(op)) return {};
+  if (!x || !scaled || InputOf(InputOf(scaled.x, kRelu), kNeg) != x || !HasNoActivation(op))
+    return {};
   if (ShapeOf(x) != ShapeOf(op->getResult(0)) || RankOf(x) > 4) return {};
   Tensor alpha = KnownValue(scaled.constant).value().Clone();
   for (float& number : alpha.mutable_values<float>()) number = -number;
@@ -87,22 +90,60 @@ Value AsL2Normalization(Operation* op, Value x, Value factor) {
   constexpr float kEpsilon = 1e-12F;
   const Value bounded = InputOf(factor, kRsqrt);
   const WithConstant floor = bounded ? MatchWithConstant(bounded, kMaximum) : WithConstant();
-  if (Uniform(floor) != kEpsilon || InputOf(InputOf(floor.x, kSum), kSquare) != x || !HasNoActivation(op)) return {};
+  if (Uniform(floor) != kEpsilon || InputOf(InputOf(floor.x, kSum), kSquare) != x ||
+      !HasNoActivation(op))
+    return {};
   Operation* sum = floor.x.getDefiningOp();
-  if (tfl::IntOption(sum, "keep_dims") == 0 || KnownInts(sum->getOperand(1)) != Ints{RankOf(x) - 1} || RankOf(x) > 4) return {};
+  if (tfl::IntOption(sum, "keep_dims") == 0 ||
+      KnownInts(sum->getOperand(1)) != Ints{RankOf(x) - 1} || RankOf(x) > 4)
+    return {};
   return Builder(op).Unary(kL2Normalization, x);
+}
+
+// Whether `op` is a transpose of the last two axes alone.
+bool SwapsLastAxes(Operation* op) {
+  if (tfl::KindOf(op) != kTranspose || RankOf(op->getResult(0)) < 2) return false;
+  Ints swap = Sequence(0, RankOf(op->getResult(0)));
+  std::iter_swap(swap.rbegin(), swap.rbegin() + 1);
+  return KnownInts(op->getOperand(1)) == swap;
 }
 
 // The transpose of a * b' is b * a'.
 Value SwapFactors(Operation* transpose, Operation* product) {
-  Ints swap = Sequence(0, RankOf(product->getResult(0)));
-  std::iter_swap(swap.rbegin(), swap.rbegin() + 1);
-  if (!product->hasOneUse() || KnownInts(transpose->getOperand(1)) != swap ||
-      tfl::IntOption(product, "adj_x") != 0 || tfl::IntOption(product, "adj_y") == 0) {
+  if (!product->hasOneUse() || !SwapsLastAxes(transpose) || tfl::IntOption(product, "adj_x") != 0 ||
+      tfl::IntOption(product, "adj_y") == 0) {
     return {};
   }
   return Builder(transpose).Op(kBatchMatMul, transpose->getResult(0).getType(),
-                               {product->getOperand(1), product->getOperand(0)}, {{"adj_x", false}, {"adj_y", true}});
+                               {product->getOperand(1), product->getOperand(0)},
+                               {{"adj_x", false}, {"adj_y", true}});
+}
+
+// The kernel reads its second operand either way round.
+Value AbsorbTranspose(Operation* product) {
+  Operation* transpose = product->getOperand(1).getDefiningOp();
+  if (!SwapsLastAxes(transpose)) return {};
+  product->setOperand(1, transpose->getOperand(0));
+  product->setAttr(
+      "adj_y", mlir::BoolAttr::get(product->getContext(), tfl::IntOption(product, "adj_y") == 0));
+  return product->getResult(0);
+}
+
+// A reshape that only puts back the axes of a reduction.
+Value KeepReducedAxes(Operation* reshape) {
+  Operation* reduction = reshape->getOperand(0).getDefiningOp();
+  const Kind kind = tfl::KindOf(reduction);
+  if (!llvm::is_contained({kMean, kReduceMax, kReduceMin, kSum}, kind) || !reduction->hasOneUse())
+    return {};
+  const Value x = reduction->getOperand(0);
+  Ints axes = KnownInts(reduction->getOperand(1));
+  Ints shape = ShapeOf(x);
+  for (int64_t& axis : axes) {
+    axis = FromFront(axis, std::ssize(shape));
+    shape[axis] = 1;
+  }
+  if (shape != ShapeOf(reshape->getResult(0)) || llvm::count(shape, kOpen) > 1) return {};
+  return Builder(reduction).Reduce(kind, x, axes, /*keep_dims=*/true);
 }
 
 Value SimplifyTranspose(Operation* op) {
@@ -113,7 +154,8 @@ Value SimplifyTranspose(Operation* op) {
   if (Operation* product = tfl::DefinedBy(x, kBatchMatMul)) return SwapFactors(op, product);
   Operation* earlier = tfl::DefinedBy(x, kTranspose);
   if (earlier == nullptr) return {};
-  return Builder(op).Transpose(earlier->getOperand(0), Pick(KnownInts(earlier->getOperand(1)), permutation));
+  return Builder(op).Transpose(earlier->getOperand(0),
+                               Pick(KnownInts(earlier->getOperand(1)), permutation));
 }
 
 Value SimplifyReshape(Operation* op) {
@@ -156,14 +198,22 @@ WithConstant MatchWithConstant(Value result, Kind kind) {
   if (op == nullptr || !HasNoActivation(op)) return {};
   if (IsKnown(op->getOperand(1))) return {op->getOperand(0), op->getOperand(1)};
   const bool commutes = kind != kSub && kind != kDiv;
-  return commutes && IsKnown(op->getOperand(0)) ? WithConstant{op->getOperand(1), op->getOperand(0)} : WithConstant();
+  return commutes && IsKnown(op->getOperand(0)) ? WithConstant{op->getOperand(1), op->getOperand(0)}
+                                                : WithConstant();
 }
 
 Value SimplifyMovement(Operation* op) {
   if (tfl::KindOf(op) == kTranspose) return SimplifyTranspose(op);
+  if (tfl::KindOf(op) == kBatchMatMul) return AbsorbTranspose(op);
+  if (tfl::KindOf(op) == kBitcast) {
+    const Value source = InputOf(op->getOperand(0), kBitcast);
+    return source && source.getType() == op->getResult(0).getType() ? source : Value();
+  }
   if (tfl::KindOf(op) != kReshape) return {};
-  const Value simpler = SimplifyReshape(op);
-  return simpler ? simpler : KeepDimensions(op);
+  for (const auto simplify : {SimplifyReshape, KeepDimensions, KeepReducedAxes}) {
+    if (const Value simpler = simplify(op)) return simpler;
+  }
+  return {};
 }
 
 Value SimplifyArithmetic(Operation* op) {

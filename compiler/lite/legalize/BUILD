@@ -16,6 +16,7 @@ weir_cc_library(
         "//compiler/lite/builder",
         "//compiler/lite/builder:custom_op",
         "//compiler/lite/builder:layers",
+        "//compiler/ops:slice_notation",
         "//runtime/core:attributes",
     ],
 )

@@ -1,8 +1,10 @@
 // Ops that make, measure and rearrange tensors.
 
 #include <algorithm>
+#include <bit>
 
 #include "compiler/lite/legalize/rule.h"
+#include "compiler/ops/slice_notation.h"
 
 namespace weir::lite {
 namespace {
@@ -21,14 +23,17 @@ void OnlyUpToRank(Value x, int64_t limit) {
 // From the front, if the rank is known.
 int64_t AxisOf(int64_t axis, Value x) { return HasRank(x) ? FromFront(axis, RankOf(x)) : axis; }
 
-int64_t AxisInput(Node& n, unsigned index, Value x) { return AxisOf(KnownInts(n.In(index)).at(0), x); }
+int64_t AxisInput(Node& n, unsigned index, Value x) {
+  return AxisOf(KnownInts(n.In(index)).at(0), x);
+}
 
 // The builtin of one data input and any number of indices, in TensorFlow's order.
 Rule Indexed(Kind kind, int64_t most_axes) {
   return [=](Node& n) {
     OnlyUpToRank(n.In(), most_axes);
     Values operands = {n.In()};
-    for (unsigned index = 1; index < n.inputs().size(); ++index) operands.push_back(n.Indices(index));
+    for (unsigned index = 1; index < n.inputs().size(); ++index)
+      operands.push_back(n.Indices(index));
     return n.As(kind, operands);
   };
 }
@@ -57,7 +62,8 @@ Values Shapes(Node& n) {
 }
 
 Values FillLike(Node& n, double value) {
-  const Value shape = n.Op(kShape, n.TensorOf(DType::kInt32, {HasRank(n.In()) ? RankOf(n.In()) : kOpen}), n.In());
+  const Value shape =
+      n.Op(kShape, n.TensorOf(DType::kInt32, {HasRank(n.In()) ? RankOf(n.In()) : kOpen}), n.In());
   const bool is_fixed = HasFixedShape(n.In());
   return n.As(kFill, {is_fixed ? n.Vector(ShapeOf(n.In())) : shape, n.ScalarLike(n.In(), value)});
 }
@@ -72,28 +78,80 @@ Values Pack(Node& n) {
 }
 
 Values Unpack(Node& n) {
-  return n.As(kUnpack, n.In(), {{"num", n.op()->getNumResults()}, {"axis", AxisOf(n.IntAttr("axis"), n.In())}});
+  return n.As(kUnpack, n.In(),
+              {{"num", n.op()->getNumResults()}, {"axis", AxisOf(n.IntAttr("axis"), n.In())}});
+}
+
+// For the kernels that take their axis as a tensor.
+Value AxisTensor(Node& n, unsigned index, Value x) {
+  return IsKnown(n.In(index)) ? n.Int(AxisInput(n, index, x)) : n.Indices(index);
 }
 
 Values Split(Node& n) {
-  return n.As(kSplit, {n.Int(AxisInput(n, 0, n.In(1))), n.In(1)}, {{"num_splits", n.op()->getNumResults()}});
+  return n.As(kSplit, {AxisTensor(n, 0, n.In(1)), n.In(1)},
+              {{"num_splits", n.op()->getNumResults()}});
 }
 
 Values SplitV(Node& n) {
-  return n.As(kSplitV, {n.In(), n.Indices(1), n.Int(AxisInput(n, 2, n.In()))},
+  return n.As(kSplitV, {n.In(), n.Indices(1), AxisTensor(n, 2, n.In())},
               {{"num_splits", n.op()->getNumResults()}});
+}
+
+// The kernel misreads some uses of `...` and of new axes, so this spells them out.
+Values SpelledOutSlice(Node& n) {
+  using Term = ops::SliceTerm;
+  const Value given[] = {n.Indices(1), n.Indices(2), n.Indices(3)};
+  Sizes bounds[std::size(given)];
+  int64_t begin_mask = 0;
+  int64_t end_mask = 0;
+  int64_t shrink_mask = 0;
+  Ints new_axes;
+  Ints shape;
+  for (const Term& term :
+       ops::SliceTerms(n.attributes(), FixedShapeOf(given[0]).at(0), RankOf(n.In()))) {
+    const auto result_axis = static_cast<int64_t>(shape.size() + new_axes.size());
+    if (term.kind == Term::Kind::kNewAxis) {
+      new_axes.push_back(result_axis);
+      continue;
+    }
+    const int64_t bit = int64_t{1} << bounds[0].size();
+    if (term.kind == Term::Kind::kIndex) {
+      shrink_mask |= bit;
+    } else {
+      begin_mask |= term.has_begin ? 0 : bit;
+      end_mask |= term.has_end ? 0 : bit;
+      shape.push_back(ShapeOf(n.Out()).at(result_axis));
+    }
+    for (auto [vector, sizes] : llvm::zip(given, bounds)) {
+      if (term.kind == Term::Kind::kWhole) {
+        sizes.emplace_back(1);
+      } else {
+        sizes.push_back(IsKnown(vector) ? Size(KnownInts(vector).at(term.position))
+                                        : Size(n.Gather(vector, n.Int(term.position))));
+      }
+    }
+  }
+
+  Value x = n.In();
+  const Ints strides = NumbersOf(bounds[2]);
+  if (std::popcount(static_cast<uint64_t>(begin_mask & end_mask)) < RankOf(x) ||
+      llvm::count(strides, 1) < RankOf(x)) {
+    x = n.Op(
+        kStridedSlice, WithShape(x, shape),
+        {x, n.Vector(bounds[0]), n.Vector(bounds[1]), n.Vector(bounds[2])},
+        {{"begin_mask", begin_mask}, {"end_mask", end_mask}, {"shrink_axis_mask", shrink_mask}});
+  }
+  Sizes sizes = n.SizesOf(x);
+  for (const int64_t axis : new_axes) sizes.insert(sizes.begin() + axis, 1);
+  return {n.Reshape(x, sizes)};
 }
 
 Values StridedSlice(Node& n) {
   OnlyUpToRank(n.In(), kMostSlicedAxes);
-  OnlyUpToRank(n.Out(), kMostSlicedAxes);
-  const bool is_fixed = HasFixedShape(n.In()) && llvm::all_of(n.inputs().drop_front(), IsKnown);
-  OnlyIf(!is_fixed || (n.IntAttr("ellipsis_mask") == 0 && n.IntAttr("new_axis_mask") == 0),
-         "a plain slice is faster");
+  if (n.IntAttr("ellipsis_mask") != 0 || n.IntAttr("new_axis_mask") != 0) return SpelledOutSlice(n);
   llvm::SmallVector<Setting> masks;
-  for (const char* mask : {"begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"}) {
+  for (const char* mask : {"begin_mask", "end_mask", "shrink_axis_mask"})
     masks.emplace_back(mask, n.IntAttr(mask));
-  }
   return n.As(kStridedSlice, {n.In(), n.Indices(1), n.Indices(2), n.Indices(3)}, masks);
 }
 
@@ -124,6 +182,8 @@ Values Gather(Node& n) {
 }
 
 Values Reverse(Node& n) {
+  if (!IsKnown(n.In(1)) && ShapeOf(n.In(1)) == Ints{1})
+    return n.As(kReverseV2, {n.In(), n.Indices(1)});
   Ints axes = KnownInts(n.In(1));
   for (int64_t& axis : axes) axis = FromFront(axis, RankOf(n.In()));
   return {n.Reverse(n.In(), axes)};
@@ -148,6 +208,10 @@ Values Batches(Node& n, Kind kind) {
   OnlyIf((rank == kImageRank || rank == kImageRank - 1) && ShapeOf(n.In(1)) == Ints{rank - 2},
          "TensorFlow Lite's kernel takes one or two spatial axes");
   return n.As(kind, {n.In(), n.Indices(1), n.Indices(2)});
+}
+
+Values SquareBatches(Node& n, Kind kind) {
+  return n.As(kind, {n.In(), n.Vector(Ints(2, n.IntAttr("block_size"))), n.Indices(1)});
 }
 
 // Writing one row is what a loop does to a list.
@@ -177,12 +241,15 @@ Values Range(Node& n) {
 
 void AddArrayRules(Rules& rules) {
   constexpr int64_t kAnyRank = 8;
+  rules["BatchToSpace"] = [](Node& n) { return SquareBatches(n, kBatchToSpaceNd); };
   rules["BatchToSpaceND"] = [](Node& n) { return Batches(n, kBatchToSpaceNd); };
   rules["Bitcast"] = [](Node& n) { return n.As(kBitcast, n.In()); };
   rules["BroadcastArgs"] = [](Node& n) { return n.As(kBroadcastArgs, n.inputs()); };
   rules["BroadcastTo"] = Indexed(kBroadcastTo, kAnyRank);
   rules["Concat"] = [](Node& n) { return Concatenate(n, n.inputs().drop_front(), 0); };
-  rules["ConcatV2"] = [](Node& n) { return Concatenate(n, n.inputs().drop_back(), n.inputs().size() - 1); };
+  rules["ConcatV2"] = [](Node& n) {
+    return Concatenate(n, n.inputs().drop_back(), n.inputs().size() - 1);
+  };
   rules["DepthToSpace"] = [](Node& n) { return Blocks(n, kDepthToSpace); };
   rules["ExpandDims"] = [](Node& n) { return ReshapeLike(n, kExpandDims); };
   rules["Fill"] = [](Node& n) { return n.As(kFill, n.inputs()); };
@@ -203,10 +270,15 @@ void AddArrayRules(Rules& rules) {
   rules["Reshape"] = [](Node& n) { return ReshapeLike(n, kReshape); };
   rules["ReverseSequence"] = ReverseSequence;
   rules["ReverseV2"] = Reverse;
-  rules["ScatterNd"] = [](Node& n) { return n.As(kScatterNd, {n.Indices(0), n.In(1), n.Indices(2)}); };
+  rules["ScatterNd"] = [](Node& n) {
+    return n.As(kScatterNd, {n.Indices(0), n.In(1), n.Indices(2)});
+  };
   rules["Shape"] = rules["ShapeN"] = Shapes;
-  rules["Size"] = [](Node& n) { return Values{n.Cast(n.Int(n.Product(n.SizesOf(n.In()))), DTypeOf(n.Out()))}; };
+  rules["Size"] = [](Node& n) {
+    return Values{n.Cast(n.Int(n.Product(n.SizesOf(n.In()))), DTypeOf(n.Out()))};
+  };
   rules["Slice"] = Indexed(kSlice, kMostSlicedAxes);
+  rules["SpaceToBatch"] = [](Node& n) { return SquareBatches(n, kSpaceToBatchNd); };
   rules["SpaceToBatchND"] = [](Node& n) { return Batches(n, kSpaceToBatchNd); };
   rules["SpaceToDepth"] = [](Node& n) { return Blocks(n, kSpaceToDepth); };
   rules["SparseToDense"] = SparseToDense;
@@ -220,8 +292,12 @@ void AddArrayRules(Rules& rules) {
   rules["Unique"] = [](Node& n) { return n.As(kUnique, n.In()); };
   rules["Unpack"] = Unpack;
   rules["Where"] = [](Node& n) { return n.As(kWhere, n.In()); };
-  rules["XlaDynamicUpdateSlice"] = [](Node& n) { return n.As(kDynamicUpdateSlice, {n.In(), n.In(1), n.Indices(2)}); };
-  rules["ZerosLike"] = [](Node& n) { return HasFixedShape(n.In()) ? FillLike(n, 0) : n.As(kZerosLike, n.In()); };
+  rules["XlaDynamicUpdateSlice"] = [](Node& n) {
+    return n.As(kDynamicUpdateSlice, {n.In(), n.In(1), n.Indices(2)});
+  };
+  rules["ZerosLike"] = [](Node& n) {
+    return HasFixedShape(n.In()) ? FillLike(n, 0) : n.As(kZerosLike, n.In());
+  };
 }
 
 }  // namespace weir::lite

@@ -14,8 +14,11 @@ using enum Kind;
 // A .tflite file cannot fail on purpose, print, or free a variable.
 constexpr llvm::StringRef kDropped[] = {"Assert", "DestroyResourceOp", "NoOp", "PrintV2"};
 constexpr llvm::StringRef kForwarding[] = {
-    "CheckNumerics", "CheckNumericsV2", "DebugIdentity", "DeepCopy", "EnsureShape", "GuaranteeConst", "Identity",
-    "IdentityN", "PlaceholderWithDefault", "PreventGradient", "Print", "Snapshot", "StopGradient",
+    "CheckNumerics",   "CheckNumericsV2", "DebugIdentity",
+    "DeepCopy",        "EnsureShape",     "GuaranteeConst",
+    "Identity",        "IdentityN",       "PlaceholderWithDefault",
+    "PreventGradient", "Print",           "Snapshot",
+    "StopGradient",
 };
 
 // State without a shared name belongs to its node.
@@ -26,7 +29,8 @@ std::string SharedName(const Node& n) {
 
 Values Variable(Node& n) {
   const std::string name = SharedName(n);
-  return n.As(kVarHandle, {}, {{"container", n.TextAttr("container")}, {"shared_name", llvm::StringRef(name)}});
+  return n.As(kVarHandle, {},
+              {{"container", n.TextAttr("container")}, {"shared_name", llvm::StringRef(name)}});
 }
 
 Values VariableShape(Node& n) {
@@ -40,10 +44,13 @@ Values Table(Node& n) {
   const DType values = n.attributes().Get<DType>("value_dtype");
   OnlyIf(std::minmax(keys, values) == std::minmax(DType::kString, DType::kInt64),
          "TensorFlow Lite's tables map only strings to int64, or int64 to strings");
-  const auto type = [&](DType dtype) { return mlir::TypeAttr::get(tf::ElementType(dtype, n.ops().getContext())); };
+  const auto type = [&](DType dtype) {
+    return mlir::TypeAttr::get(tf::ElementType(dtype, n.ops().getContext()));
+  };
   // Functions find the same table by its number.
   constexpr uint64_t kPositive = std::numeric_limits<int32_t>::max();
-  const uint64_t id = llvm::xxh3_64bits(StrCat(n.TextAttr("container").str(), "/", SharedName(n))) & kPositive;
+  const uint64_t id =
+      llvm::xxh3_64bits(StrCat(n.TextAttr("container").str(), "/", SharedName(n))) & kPositive;
   return {n.Op(kHashtable, WithShape(n.Out(), {1}), {},
                {{"table_id", id}, {"key_dtype", type(keys)}, {"value_dtype", type(values)}})};
 }
@@ -54,8 +61,11 @@ Values TableSize(Node& n) {
 
 Values Random(Node& n, Kind kind) {
   const DType dtype = DTypeOf(n.Out());
-  OnlyIf(kind == kMultinomial || dtype == DType::kFloat32, "TensorFlow Lite's random numbers are float32");
-  return n.As(kind, n.inputs(), {{"seed", n.IntAttr("seed")}, {"seed2", n.IntAttr("seed2")}});
+  OnlyIf(kind == kMultinomial || dtype == DType::kFloat32,
+         "TensorFlow Lite's random numbers are float32");
+  Values operands(n.inputs());
+  operands.back() = n.AsInt32(operands.back());
+  return n.As(kind, operands, {{"seed", n.IntAttr("seed")}, {"seed2", n.IntAttr("seed2")}});
 }
 
 }  // namespace
@@ -67,7 +77,8 @@ void AddStateRules(Rules& rules) {
   }
   rules["AssignVariableOp"] = [](Node& n) { return n.As(kAssignVariable, n.inputs()); };
   rules["HashTableV2"] = Table;
-  rules["InitializeTableV2"] = rules["LookupTableImportV2"] = [](Node& n) { return n.As(kHashtableImport, n.inputs()); };
+  rules["InitializeTableV2"] =
+      rules["LookupTableImportV2"] = [](Node& n) { return n.As(kHashtableImport, n.inputs()); };
   rules["LookupTableFindV2"] = [](Node& n) { return n.As(kHashtableFind, n.inputs()); };
   rules["LookupTableSizeV2"] = TableSize;
   rules["Multinomial"] = [](Node& n) { return Random(n, kMultinomial); };

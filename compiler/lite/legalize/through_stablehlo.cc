@@ -40,7 +40,8 @@ struct Isolated {
       }
     }
     Values used;
-    for (const auto [old, copy] : llvm::zip(op->getResults(), builder.clone(*op, copies)->getResults())) {
+    for (const auto [old, copy] :
+         llvm::zip(op->getResults(), builder.clone(*op, copies)->getResults())) {
       if (!old.use_empty()) used.push_back(copy);
     }
     builder.create<mlir::func::ReturnOp>(op->getLoc(), used);
@@ -52,7 +53,8 @@ struct Isolated {
 };
 
 bridge::ExampleArgument ExampleOf(Value x) {
-  bridge::ExampleArgument example{.dtype = DTypeOf(x), .shape = ShapeOf(x)};
+  const DType dtype = IsQuantized(DTypeOf(x)) ? ComponentType(DTypeOf(x)) : DTypeOf(x);
+  bridge::ExampleArgument example{.dtype = dtype, .shape = ShapeOf(x)};
   for (int64_t& size : example.shape) {
     example.open.push_back(size == kOpen);
     if (size == kOpen) size = kExampleSize;
@@ -67,7 +69,8 @@ void RequireConstantShapeInputs(Operation* op) {
   if (!definition->CanLower(attributes) || definition->lowers_lists()) {
     Unsupported("TensorFlow Lite has no such op");
   }
-  for (const auto [use, operand] : llvm::zip(definition->InputUses(attributes), op->getOperands())) {
+  for (const auto [use, operand] :
+       llvm::zip(definition->InputUses(attributes), op->getOperands())) {
     if (use == ops::InputUse::kShapeLike && !ElementsOf(operand)) {
       Unsupported("it converts only if the inputs that give sizes or axes are constants");
     }
@@ -75,7 +78,8 @@ void RequireConstantShapeInputs(Operation* op) {
 }
 
 // Whether the lowering took anything for granted of an open size, beyond its being another.
-bool IsSpecialized(const bridge::Legalized& program, llvm::ArrayRef<bridge::ExampleArgument> examples) {
+bool IsSpecialized(const bridge::Legalized& program,
+                   llvm::ArrayRef<bridge::ExampleArgument> examples) {
   for (const auto [example, shape] : llvm::zip(examples, program.argument_shapes)) {
     for (size_t axis = 0; axis < shape.size(); ++axis) {
       if (example.open[axis] && shape[axis] == Extent(kExampleSize)) return true;
@@ -97,14 +101,22 @@ Values LegalizeThroughStablehlo(Builder& builder, Operation* op) {
   const Isolated isolated(op);
   std::vector<bridge::ExampleArgument> examples;
   for (const Value argument : isolated.arguments) examples.push_back(ExampleOf(argument));
-  const bridge::LegalizeResult lowered = bridge::Legalize(isolated.function, examples, ops::BuiltinOps());
+  const bridge::LegalizeResult lowered =
+      bridge::Legalize(isolated.function, examples, ops::BuiltinOps());
   if (!lowered.status.ok()) FailWith(lowered.status.code(), WithoutNode(lowered.status.message()));
   if (IsSpecialized(lowered.program, examples)) Unsupported("it converts only with fixed shapes");
 
-  const Values used = TranslateStablehlo(builder, lowered.program.main, isolated.arguments);
+  // A lowering sees a quantised tensor as the integers that store it.
+  Values arguments = isolated.arguments;
+  for (Value& x : arguments) {
+    if (IsQuantized(DTypeOf(x))) x = builder.Bitcast(x, ComponentType(DTypeOf(x)));
+  }
+  const Values used = TranslateStablehlo(builder, lowered.program.main, arguments);
   Values results;
   const Value* next = used.begin();
-  for (const Value result : op->getResults()) results.push_back(result.use_empty() ? Value() : *next++);
+  for (const Value result : op->getResults()) {
+    results.push_back(result.use_empty() ? Value() : builder.Bitcast(*next++, DTypeOf(result)));
+  }
   return results;
 }
 
