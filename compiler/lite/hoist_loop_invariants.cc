@@ -34,7 +34,8 @@ void HoistInModule(mlir::ModuleOp module) {
 }  // namespace
 
 std::unique_ptr<mlir::Pass> CreateHoistLoopInvariantsPass() {
-  return MakeLitePass({"tfl-hoist-loop-invariants", "Take unchanging variables out of loops"}, HoistInModule);
+  return MakeLitePass({"tfl-hoist-loop-invariants", "Take unchanging variables out of loops"},
+                      HoistInModule);
 }
 
 }  // namespace weir::lite

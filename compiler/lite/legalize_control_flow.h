@@ -1,5 +1,5 @@
-// tfl-legalize-tf-while: replaces While with `tfl.while`, If with `tfl.if`, and Case with a chain of
-// `tfl.if`.
+// tfl-legalize-tf-while: replaces While with `tfl.while`, If with `tfl.if`, and Case with a chain
+// of `tfl.if`.
 //
 //   "tf.While"(%x) <{cond = @c, body = @b}>   =>   "tfl.while"(%x) ({call @c}, {call @b})
 //

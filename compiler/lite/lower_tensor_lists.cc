@@ -38,7 +38,8 @@ class ListOp {
   Values SetItem() {
     const auto resizes = op_->getAttrOfType<mlir::BoolAttr>("resize_if_index_out_of_bounds");
     const Value indices = Integers("Reshape", {In(1), b_.Ints({1})}, {1});
-    return {Write(resizes && resizes.getValue() ? Grow(In(0), Reach(indices)) : In(0), indices, Row(In(2)))};
+    return {Write(resizes && resizes.getValue() ? Grow(In(0), Reach(indices)) : In(0), indices,
+                  Row(In(2)))};
   }
 
   Values ElementShape() {
@@ -50,8 +51,9 @@ class ListOp {
     Ints shape = item_.getShape().vec();
     const int64_t length = std::exchange(shape.front(), -1);
     const Value count = b_.Reshape(Count(In(0)), {1});
-    return {b_.Op("Reshape", op_->getResult(0).getType(), {In(0), b_.Ints(shape)}),
-            b_.Op("Fill", op_->getResult(1).getType(), {count, b_.Constant(Tensor::Scalar(length))})};
+    return {
+        b_.Op("Reshape", op_->getResult(0).getType(), {In(0), b_.Ints(shape)}),
+        b_.Op("Fill", op_->getResult(1).getType(), {count, b_.Constant(Tensor::Scalar(length))})};
   }
 
  private:
@@ -68,23 +70,30 @@ class ListOp {
   }
 
   Value ShapeOfRows(Value rows) { return Integers("Shape", rows, {item_.getRank() + 1}); }
-  Value Count(Value rows) { return Integers("GatherV2", {ShapeOfRows(rows), b_.Int(0), b_.Int(0)}); }
+  Value Count(Value rows) {
+    return Integers("GatherV2", {ShapeOfRows(rows), b_.Int(0), b_.Int(0)});
+  }
   Value Row(Value item) { return b_.Op("ExpandDims", RowsType(), {item, b_.Int(0)}); }
-  Value Append(Value rows, Value more) { return b_.Op("ConcatV2", RowsType(), {rows, more, b_.Int(0)}); }
+  Value Append(Value rows, Value more) {
+    return b_.Op("ConcatV2", RowsType(), {rows, more, b_.Int(0)});
+  }
 
   Value Take(Value rows, Value indices) {
-    return b_.Op("GatherV2", mlir::UnrankedTensorType::get(item_.getElementType()), {rows, indices, b_.Int(0)});
+    return b_.Op("GatherV2", mlir::UnrankedTensorType::get(item_.getElementType()),
+                 {rows, indices, b_.Int(0)});
   }
 
   // `count`, and then the sizes of an item.
   Value WithCount(Value count, Value item_sizes) {
-    return Integers("ConcatV2", {Integers("Reshape", {count, b_.Ints({1})}, {1}), item_sizes, b_.Int(0)},
+    return Integers("ConcatV2",
+                    {Integers("Reshape", {count, b_.Ints({1})}, {1}), item_sizes, b_.Int(0)},
                     {item_.getRank() + 1});
   }
 
   Value ItemSizes(Value rows) {
     if (item_.hasStaticShape()) return b_.Ints(item_.getShape());
-    return Integers("Slice", {ShapeOfRows(rows), b_.Ints({1}), b_.Ints({item_.getRank()})}, {item_.getRank()});
+    return Integers("Slice", {ShapeOfRows(rows), b_.Ints({1}), b_.Ints({item_.getRank()})},
+                    {item_.getRank()});
   }
 
   Value Filled(Value count, Value item_sizes) {
@@ -116,11 +125,14 @@ class ListOp {
   }
 
   Value First(Value rows, Value count) {
-    return b_.Op("Slice", RowsType(), {rows, b_.Ints(Ints(item_.getRank() + 1, 0)), WithCount(count, ItemSizes(rows))});
+    return b_.Op("Slice", RowsType(),
+                 {rows, b_.Ints(Ints(item_.getRank() + 1, 0)), WithCount(count, ItemSizes(rows))});
   }
 
   // The length of a list that has these indices.
-  Value Reach(Value indices) { return Integers("AddV2", {Integers("Max", {indices, b_.Int(0)}), b_.Int(1)}); }
+  Value Reach(Value indices) {
+    return Integers("AddV2", {Integers("Max", {indices, b_.Int(0)}), b_.Int(1)});
+  }
 
   Value Write(Value rows, Value indices, Value items) {
     const Value column = Integers("ExpandDims", {indices, b_.Int(1)}, {kOpen, 1});
@@ -173,14 +185,17 @@ std::string_view Obstacle(Operation* op, mlir::RankedTensorType item) {
   if (lowering == nullptr) return "TensorFlow Lite has no such op";
   if (!item) return "the items of its list differ in shape, or their rank is unknown";
   const bool has_pieces = item.getRank() > 0 && item.hasStaticShape();
-  return lowering->lower == &ListOp::Concat && !has_pieces ? "the items of its list may differ in length" : "";
+  return lowering->lower == &ListOp::Concat && !has_pieces
+             ? "the items of its list may differ in length"
+             : "";
 }
 
 // The declared shape is lost once the items have narrowed it.
 void FoldElementShapes(mlir::ModuleOp module) {
   for (Operation* op : OpsIn(module)) {
     if (tf::OpType(op) != "TensorListElementShape") continue;
-    const auto declared = llvm::dyn_cast_if_present<mlir::RankedTensorType>(tf_type::SubtypeOf(op->getOperand(0).getType()));
+    const auto declared = llvm::dyn_cast_if_present<mlir::RankedTensorType>(
+        tf_type::SubtypeOf(op->getOperand(0).getType()));
     if (!declared) continue;
     op->replaceAllUsesWith(ListOp(op, declared).ElementShape());
     op->erase();
@@ -216,7 +231,9 @@ void LowerModule(mlir::ModuleOp module) {
 }  // namespace
 
 std::unique_ptr<mlir::Pass> CreateLowerTensorListsPass() {
-  return MakeLitePass({"tfl-lower-static-tensor-list", "Replace each TensorList with a tensor of its items"}, LowerModule);
+  return MakeLitePass(
+      {"tfl-lower-static-tensor-list", "Replace each TensorList with a tensor of its items"},
+      LowerModule);
 }
 
 }  // namespace weir::lite

@@ -95,7 +95,8 @@ void RetypeFunctions(mlir::ModuleOp module) {
   }
   module.walk([&](mlir::func::CallOp call) {
     auto callee = symbols.lookup<FuncOp>(call.getCallee());
-    for (auto [result, type] : llvm::zip(call.getResults(), callee.getResultTypes())) result.setType(type);
+    for (auto [result, type] : llvm::zip(call.getResults(), callee.getResultTypes()))
+      result.setType(type);
   });
 }
 

@@ -30,7 +30,8 @@ bool Pays(Operation* array) {
 mlir::LogicalResult Convert(Operation* function, bool every_array) {
   std::vector<Container> arrays;
   function->walk([&](Operation* op) {
-    if (tf::OpType(op) == kCreator && FindUnconvertibleUse(op) == nullptr && (every_array || Pays(op))) {
+    if (tf::OpType(op) == kCreator && FindUnconvertibleUse(op) == nullptr &&
+        (every_array || Pays(op))) {
       arrays.push_back({op, DeclaredItemType(op)});
     }
   });
@@ -43,7 +44,8 @@ std::unique_ptr<mlir::Pass> CreatePass(bool every_array) {
       {"tf-tensor-arrays-to-lists", "Turn the TensorArrays that loops use into TensorLists"},
       [every_array](mlir::ModuleOp module) {
         return Exposer(module, tf_type::IsResource)
-            .Run([](Operation* op) { return IsFunctionWith(op, kCreator); }, [&](Operation* function) { return Convert(function, every_array); });
+            .Run([](Operation* op) { return IsFunctionWith(op, kCreator); },
+                 [&](Operation* function) { return Convert(function, every_array); });
       });
 }
 

@@ -72,7 +72,7 @@ def find_fault(case: Case, out: Path) -> str | None:
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(model)
         return case.judge(run(path, case))
-    except Exception as error:  # noqa: BLE001 - the converter raises every kind
+    except Exception as error:  # The converter raises every kind.
         return f"{type(error).__name__}: {str(error)[:200]}"
 
 

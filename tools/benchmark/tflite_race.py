@@ -36,7 +36,11 @@ def convert_with_tensorflow(case: Case, out: Path) -> float:
     loaded = tf.saved_model.load(str(case.model))
     signature = loaded.signatures[case.spec["signature"]]
     specs = {name: tf.TensorSpec(x.shape, x.dtype, name) for name, x in case.inputs().items()}
-    call = tf.function(lambda **inputs: signature(**inputs), autograph=False)
+
+    def serve(**inputs: tf.Tensor) -> object:
+        return signature(**inputs)
+
+    call = tf.function(serve, autograph=False)
     converter = tf.lite.TFLiteConverter.from_concrete_functions(
         [call.get_concrete_function(**specs)]
     )
@@ -86,7 +90,7 @@ def main() -> None:
             seconds = [convert_with_weir(args.weir, case, paths[0])]
             try:
                 seconds.append(convert_with_tensorflow(case, paths[1]))
-            except Exception:  # noqa: BLE001 - the converter raises every kind
+            except Exception:  # The converter raises every kind.
                 paths.pop()
             columns = [
                 [f"{path.stat().st_size:,}" for path in paths],

@@ -219,9 +219,12 @@ constexpr Option kLstmFields[] = {
     kActivation, {"cell_clip", kFloat}, {"proj_clip", kFloat}, {}, kAsymmetricInputs};
 constexpr OptionTable kLstmOptions = {14, kLstmFields};
 
-constexpr Option kTwoWayLstmFields[] = {
-    kActivation, {"cell_clip", kFloat}, {"proj_clip", kFloat}, {"merge_outputs", kBool},
-    {"time_major", kBool, 1}, kAsymmetricInputs};
+constexpr Option kTwoWayLstmFields[] = {kActivation,
+                                        {"cell_clip", kFloat},
+                                        {"proj_clip", kFloat},
+                                        {"merge_outputs", kBool},
+                                        {"time_major", kBool, 1},
+                                        kAsymmetricInputs};
 constexpr OptionTable kTwoWayLstmOptions = {69, kTwoWayLstmFields};
 
 constexpr Option kTwoWayRnnFields[] = {

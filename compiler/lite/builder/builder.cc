@@ -12,7 +12,8 @@ namespace {
 using enum Kind;
 
 bool IsData(const tfl::Builtin& builtin, size_t operand) {
-  return builtin.RoleOf(operand) != tfl::Role::kIndex && builtin.RoleOf(operand) != tfl::Role::kHandle;
+  return builtin.RoleOf(operand) != tfl::Role::kIndex &&
+         builtin.RoleOf(operand) != tfl::Role::kHandle;
 }
 
 bool IsComparison(Kind kind) {
@@ -99,12 +100,13 @@ Values Builder::Ops(Kind kind, mlir::TypeRange results, mlir::ValueRange operand
     }
     for (Type& type : types) {
       if (tf::DTypeOf(type) != dtype || IsComparison(kind)) continue;
-      type = llvm::cast<mlir::ShapedType>(type).clone(tf::ElementType(carrier.dtype, ops_.getContext()));
+      type = llvm::cast<mlir::ShapedType>(type).clone(
+          tf::ElementType(carrier.dtype, ops_.getContext()));
     }
   }
 
-  Values outputs(
-      tfl::Create(ops_, location_, kind, types, inputs, AttributesOf(builtin, settings))->getResults());
+  Values outputs(tfl::Create(ops_, location_, kind, types, inputs, AttributesOf(builtin, settings))
+                     ->getResults());
   for (auto [output, wanted] : llvm::zip(outputs, results)) {
     if (output.getType() != wanted) output = convert(output, dtype);
   }

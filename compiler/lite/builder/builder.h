@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "compiler/dialect/tfl/ops.h"  // IWYU pragma: export
+#include "compiler/dialect/tfl/ops.h"      // IWYU pragma: export
 #include "compiler/lite/builder/values.h"  // IWYU pragma: export
 #include "mlir/IR/Builders.h"
 

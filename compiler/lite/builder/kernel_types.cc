@@ -62,9 +62,8 @@ constexpr Kernels kCalculators[] = {
 
 // These never look at an element.
 constexpr tfl::Kind kIndifferent[] = {
-    kAssignVariable, kBitcast,       kCustom,          kDequantize, kEmbeddingLookup,
-    kExpandDims,     kHashtableFind, kHashtableImport, kRank,       kReshape,
-    kShape,          kSqueeze,
+    kAssignVariable, kBitcast,         kCustom, kDequantize, kEmbeddingLookup, kExpandDims,
+    kHashtableFind,  kHashtableImport, kRank,   kReshape,    kShape,           kSqueeze,
 };
 
 const Kernels* Find(std::span<const Kernels> table, tfl::Kind kind) {

@@ -57,12 +57,13 @@ Values SplitGates(Builder& builder, Value x) {
 }
 
 // The kernel overwrites its state, which would then carry over to the next run. So it gets a copy,
-// from an op that LiteRT neither folds, delegates, nor runs in place. Its attribute keeps it from being
-// merged with another copy.
+// from an op that LiteRT neither folds, delegates, nor runs in place. Its attribute keeps it from
+// being merged with another copy.
 Value FreshState(Builder& builder, Value initial) {
   const Value either = builder.Constant(Tensor::Scalar(true));
   const mlir::Attribute unique = mlir::DistinctAttr::create(builder.ops().getUnitAttr());
-  return builder.Op(kSelectV2, initial.getType(), {either, initial, initial}, {{"tfl.state", unique}});
+  return builder.Op(kSelectV2, initial.getType(), {either, initial, initial},
+                    {{"tfl.state", unique}});
 }
 
 }  // namespace
@@ -77,7 +78,8 @@ llvm::SmallVector<Setting> Stepping::ToSettings(bool with_dilations) const {
   constexpr llvm::StringRef kStrides[] = {"stride_d", "stride_h", "stride_w"};
   constexpr llvm::StringRef kDilations[] = {"dilation_d_factor", "dilation_h_factor",
                                             "dilation_w_factor"};
-  llvm::SmallVector<Setting> settings = {{"padding", llvm::StringRef(same_padding ? "SAME" : "VALID")}};
+  llvm::SmallVector<Setting> settings = {
+      {"padding", llvm::StringRef(same_padding ? "SAME" : "VALID")}};
   const size_t first = std::size(kStrides) - strides.size();
   for (size_t axis = 0; axis < strides.size(); ++axis) {
     Require(strides[axis] > 0 && dilations[axis] > 0, "strides and dilations must be positive");
@@ -143,7 +145,8 @@ Value MatrixProduct(Builder& builder, Value a, Value b, bool swap_a, bool swap_b
     int64_t& size = shape.rbegin()[back];
     if (size == 1 || right.rbegin()[back] > 1) size = right.rbegin()[back];
   }
-  return builder.Op(kBatchMatMul, WithShape(a, shape), {a, b}, {{"adj_x", false}, {"adj_y", swap_b}});
+  return builder.Op(kBatchMatMul, WithShape(a, shape), {a, b},
+                    {{"adj_x", false}, {"adj_y", swap_b}});
 }
 
 Value RunLstm(Builder& builder, const Lstm& lstm) {

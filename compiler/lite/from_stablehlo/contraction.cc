@@ -24,14 +24,18 @@ Ints Join(std::initializer_list<llvm::ArrayRef<int64_t>> parts) {
 // One side of a dot_general.
 struct Factor {
   Factor(Value tensor, llvm::ArrayRef<int64_t> batch_axes, llvm::ArrayRef<int64_t> summed_axes)
-      : x(tensor), batch(batch_axes.vec()), summed(summed_axes.vec()), free(Sequence(0, RankOf(x))) {
+      : x(tensor),
+        batch(batch_axes.vec()),
+        summed(summed_axes.vec()),
+        free(Sequence(0, RankOf(x))) {
     std::erase_if(free, [&](int64_t axis) {
       return llvm::is_contained(batch, axis) || llvm::is_contained(summed, axis);
     });
   }
 
   // As [batch..., rows, columns].
-  Value AsMatrices(Builder& b, const Ints& rows, const Ints& columns, bool merge_rows = true) const {
+  Value AsMatrices(Builder& b, const Ints& rows, const Ints& columns,
+                   bool merge_rows = true) const {
     const Sizes sizes = b.SizesOf(x);
     Sizes shape = Pick(sizes, batch);
     if (shape.size() > kMostBatchAxes) shape = {b.Product(shape)};
@@ -42,7 +46,8 @@ struct Factor {
     }
     shape.push_back(b.Product(Pick(sizes, columns)));
     const Value moved = b.Transpose(x, Join({batch, rows, columns}));
-    const bool is_ready = shape.size() == sizes.size() && columns.size() == 1 && batch.size() <= kMostBatchAxes;
+    const bool is_ready =
+        shape.size() == sizes.size() && columns.size() == 1 && batch.size() <= kMostBatchAxes;
     return is_ready ? moved : b.Reshape(moved, shape);
   }
 
@@ -56,8 +61,10 @@ Value Dot(Translator& t, stablehlo::DotGeneralOp op) {
   Builder& b = t.builder();
   const stablehlo::DotDimensionNumbersAttr axes = op.dimension_numbers();
   const DType dtype = DTypeOf(op.result());
-  Factor left(b.Cast(t.Full(op.lhs()), dtype), axes.getLhsBatchingDimensions(), axes.getLhsContractingDimensions());
-  Factor right(b.Cast(t.Full(op.rhs()), dtype), axes.getRhsBatchingDimensions(), axes.getRhsContractingDimensions());
+  Factor left(b.Cast(t.Full(op.lhs()), dtype), axes.getLhsBatchingDimensions(),
+              axes.getLhsContractingDimensions());
+  Factor right(b.Cast(t.Full(op.rhs()), dtype), axes.getRhsBatchingDimensions(),
+               axes.getRhsContractingDimensions());
 
   // Weights belong on the right, where they make a fully-connected op.
   const bool swapped = left.batch.empty() && IsKnown(left.x) && !IsKnown(right.x);
@@ -73,13 +80,15 @@ Value Dot(Translator& t, stablehlo::DotGeneralOp op) {
   const int64_t rank = RankOf(op.result());
   const int64_t turn = swapped ? std::ssize(right.free) : 0;
   const Ints order = Join({Sequence(turn, rank), Sequence(0, turn)});
-  const bool is_ready = RankOf(product) == rank && right.free.size() == 1 && left.batch.size() <= kMostBatchAxes;
+  const bool is_ready =
+      RankOf(product) == rank && right.free.size() == 1 && left.batch.size() <= kMostBatchAxes;
   const Value shaped = is_ready ? product : b.Reshape(product, Pick(t.SizesOf(op.result()), order));
   return b.Transpose(shaped, Join({Sequence(rank - turn, rank), Sequence(0, rank - turn)}));
 }
 
 // Pads and spreads out `x` for a window that starts at its axis `first`.
-Value PrepareForWindow(Builder& b, Value x, Value filler, const stablehlo::Window& window, int64_t first) {
+Value PrepareForWindow(Builder& b, Value x, Value filler, const stablehlo::Window& window,
+                       int64_t first) {
   Sizes low(RankOf(x), 0);
   Sizes high = low;
   Ints interior(low.size(), 0);
@@ -96,8 +105,12 @@ Value Convolution(Translator& t, stablehlo::ConvolutionOp op) {
   if (op.batch_group_count() != 1 || window.empty() || window.size() > 3) return {};
   Builder& b = t.builder();
   const stablehlo::ConvDimensionNumbersAttr axes = op.dimension_numbers();
-  Value x = b.Transpose(t.Full(op.lhs()), Join({axes.getInputBatchDimension(), axes.getInputSpatialDimensions(), axes.getInputFeatureDimension()}));
-  Value filter = b.Transpose(t.Full(op.rhs()), Join({axes.getKernelSpatialDimensions(), axes.getKernelInputFeatureDimension(), axes.getKernelOutputFeatureDimension()}));
+  Value x = b.Transpose(t.Full(op.lhs()),
+                        Join({axes.getInputBatchDimension(), axes.getInputSpatialDimensions(),
+                              axes.getInputFeatureDimension()}));
+  Value filter = b.Transpose(t.Full(op.rhs()), Join({axes.getKernelSpatialDimensions(),
+                                                     axes.getKernelInputFeatureDimension(),
+                                                     axes.getKernelOutputFeatureDimension()}));
   x = PrepareForWindow(b, x, b.ScalarLike(x, 0), window, 1);
 
   Stepping stepping;
@@ -106,7 +119,8 @@ Value Convolution(Translator& t, stablehlo::ConvolutionOp op) {
     stepping.dilations.push_back(dimension.window_dilation);
     if (dimension.reversed) filter = b.Reverse(filter, static_cast<int64_t>(axis));
   }
-  const Ints order = Join({axes.getOutputBatchDimension(), axes.getOutputSpatialDimensions(), axes.getOutputFeatureDimension()});
+  const Ints order = Join({axes.getOutputBatchDimension(), axes.getOutputSpatialDimensions(),
+                           axes.getOutputFeatureDimension()});
   if (window.size() == 1) {
     Sizes image = b.SizesOf(x);
     image.insert(image.begin() + 1, 1);
@@ -136,7 +150,8 @@ Value Reduce(Translator& t, stablehlo::ReduceOp op) {
       {OpKind::kOr, kReduceAny, kReduceAny, 0},
       {OpKind::kAnd, kReduceAll, kReduceAll, 1},
   };
-  const auto* row = std::ranges::find(kReductions, stablehlo::SoleOpOf(op.body()), &Reduction::body);
+  const auto* row =
+      std::ranges::find(kReductions, stablehlo::SoleOpOf(op.body()), &Reduction::body);
   if (row == std::end(kReductions)) return {};
 
   const Value x = t.Full(op.operand());
@@ -144,7 +159,8 @@ Value Reduce(Translator& t, stablehlo::ReduceOp op) {
   const Kind kind = DTypeOf(x) == DType::kBool ? row->of_flags : row->of_numbers;
   if (llvm::is_contained(ShapeOf(x), 0)) return initial;
   const Value reduced = t.builder().Reduce(kind, x, op.dimensions().vec());
-  return KnownScalar(initial) == row->neutral ? reduced : t.Apply(op.body(), {initial, reduced}).front();
+  return KnownScalar(initial) == row->neutral ? reduced
+                                              : t.Apply(op.body(), {initial, reduced}).front();
 }
 
 Value ReduceWindow(Translator& t, stablehlo::ReduceWindowOp op) {
@@ -178,9 +194,11 @@ Value ReduceWindow(Translator& t, stablehlo::ReduceWindowOp op) {
 
 Value TranslateContraction(Translator& translator, Operation* op) {
   if (auto dot = llvm::dyn_cast<stablehlo::DotGeneralOp>(op)) return Dot(translator, dot);
-  if (auto conv = llvm::dyn_cast<stablehlo::ConvolutionOp>(op)) return Convolution(translator, conv);
+  if (auto conv = llvm::dyn_cast<stablehlo::ConvolutionOp>(op))
+    return Convolution(translator, conv);
   if (auto reduce = llvm::dyn_cast<stablehlo::ReduceOp>(op)) return Reduce(translator, reduce);
-  if (auto pool = llvm::dyn_cast<stablehlo::ReduceWindowOp>(op)) return ReduceWindow(translator, pool);
+  if (auto pool = llvm::dyn_cast<stablehlo::ReduceWindowOp>(op))
+    return ReduceWindow(translator, pool);
   return {};
 }
 

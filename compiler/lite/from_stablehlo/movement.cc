@@ -38,8 +38,8 @@ Value Iota(Translator& t, stablehlo::IotaOp op) {
 Value Spread(Builder& b, Value x, Value filler, int64_t axis, int64_t gaps) {
   Sizes sizes = b.SizesOf(x);
   const llvm::ArrayRef all(sizes);
-  const Value rows =
-      b.Reshape(x, Sizes{b.Product(all.take_front(axis + 1)), 1, b.Product(all.drop_front(axis + 1))});
+  const Value rows = b.Reshape(
+      x, Sizes{b.Product(all.take_front(axis + 1)), 1, b.Product(all.drop_front(axis + 1))});
   sizes[axis] = b.Combine(kMul, sizes[axis], gaps + 1);
   return b.Reshape(b.Pad(rows, filler, {0, 0, 0}, {0, gaps, 0}), sizes);
 }
@@ -70,7 +70,8 @@ Value Concatenate(Translator& t, stablehlo::ConcatenateOp op) {
 
 }  // namespace
 
-Value PadAnyhow(Builder& builder, Value x, Value filler, Sizes low, Sizes high, const Ints& interior) {
+Value PadAnyhow(Builder& builder, Value x, Value filler, Sizes low, Sizes high,
+                const Ints& interior) {
   for (const auto [axis, gaps] : llvm::enumerate(interior)) {
     if (gaps == 0) continue;
     x = Spread(builder, x, filler, static_cast<int64_t>(axis), gaps);
@@ -119,7 +120,8 @@ Value TranslateMovement(Translator& t, Operation* op) {
     case OpKind::kDynamicPad:
       return PadAnyhow(b, input(), input(1), dims(2), dims(3), NumbersOf(dims(4)));
     case OpKind::kDynamicSlice:
-      return b.Slice(input(), ClampedStarts(t, view.operand(), op->getOperands().drop_front(), sizes), sizes);
+      return b.Slice(
+          input(), ClampedStarts(t, view.operand(), op->getOperands().drop_front(), sizes), sizes);
     case OpKind::kDynamicUpdateSlice: {
       const Sizes starts = ClampedStarts(t, view.operand(), op->getOperands().drop_front(2),
                                          t.SizesOf(view.operand(1)));

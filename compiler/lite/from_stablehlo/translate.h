@@ -12,7 +12,8 @@ namespace weir::lite {
 // What `function` returns for `arguments`. Its types are static or symbolic, and it is used up. Its
 // run-time checks are dropped. Throws a Failure for control flow, sorts, most operations on bits,
 // and arithmetic on types that LiteRT lacks.
-Values TranslateStablehlo(Builder& builder, mlir::func::FuncOp function, mlir::ValueRange arguments);
+Values TranslateStablehlo(Builder& builder, mlir::func::FuncOp function,
+                          mlir::ValueRange arguments);
 
 }  // namespace weir::lite
 

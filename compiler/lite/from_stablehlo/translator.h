@@ -58,7 +58,8 @@ Value TranslateContraction(Translator& translator, Operation* op);
 Value TranslateIndexing(Translator& translator, Operation* op);
 
 // StableHLO's padding, which may be negative and may go between elements.
-Value PadAnyhow(Builder& builder, Value x, Value filler, Sizes low, Sizes high, const Ints& interior);
+Value PadAnyhow(Builder& builder, Value x, Value filler, Sizes low, Sizes high,
+                const Ints& interior);
 
 }  // namespace weir::lite
 

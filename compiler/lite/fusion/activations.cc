@@ -1,6 +1,6 @@
 // An activation has many spellings, so it is recognised by what it computes. The expression may use
-// only arithmetic and a few fixed functions, which leaves it no room to agree with the activation at
-// every sample and yet differ in between.
+// only arithmetic and a few fixed functions, which leaves it no room to agree with the activation
+// at every sample and yet differ in between.
 
 #include <algorithm>
 #include <cmath>
@@ -15,8 +15,8 @@ namespace {
 // Lets through constants that were typed to five digits, and still tells the two GELUs apart.
 constexpr double kTolerance = 3e-5;
 constexpr int kMostOps = 24;
-constexpr double kSamples[] = {2.7,  -2.7, 0,    0.01, -0.3, 0.6,  -1,  1.4, -1.9, 2.99, -2.99,
-                               3.01, -3.01, 3.6, -4.5, 5.9,  -7,  20,  -300, 1e4, -1e9, 1e12};
+constexpr double kSamples[] = {2.7,  -2.7,  0,   0.01, -0.3, 0.6, -1, 1.4,  -1.9, 2.99, -2.99,
+                               3.01, -3.01, 3.6, -4.5, 5.9,  -7,  20, -300, 1e4,  -1e9, 1e12};
 
 struct Function {
   llvm::StringRef op_type;
@@ -82,7 +82,9 @@ bool Computes(Value y, Value x, const Activation& activation) {
   });
 }
 
-bool IsProduct(Operation* op) { return llvm::is_contained({"Mul", "Div", "RealDiv"}, tf::OpType(op)); }
+bool IsProduct(Operation* op) {
+  return llvm::is_contained({"Mul", "Div", "RealDiv"}, tf::OpType(op));
+}
 
 }  // namespace
 

@@ -20,7 +20,8 @@ constexpr llvm::StringLiteral kFusable = "tfl_fusable_op";
 // A function, what it says of itself, and a builder at its end.
 struct Composite : Builder {
   explicit Composite(FuncOp of) : Builder(of.front().getTerminator()), function(of) {
-    const mlir::Attribute claim = of->hasAttr(kImplements) ? of->getAttr(kImplements) : of->getAttr(kApiImplements);
+    const mlir::Attribute claim =
+        of->hasAttr(kImplements) ? of->getAttr(kImplements) : of->getAttr(kApiImplements);
     if (auto text = llvm::dyn_cast<mlir::StringAttr>(claim)) name = text.getValue();
     if (auto instance = llvm::dyn_cast<tf_type::FuncAttr>(claim)) {
       name = instance.getName().getLeafReference().getValue();
@@ -36,7 +37,8 @@ struct Composite : Builder {
   }
 
   void ExpectText() {
-    Require(function.getNumArguments() > 0 && DTypeOf(In(0)) == DType::kString, "it must take strings");
+    Require(function.getNumArguments() > 0 && DTypeOf(In(0)) == DType::kString,
+            "it must take strings");
   }
 
   Values Custom(llvm::StringRef code, llvm::StringRef options) {
@@ -87,13 +89,15 @@ Values PaddedSuppression(Composite& c) {
   constexpr size_t kOperands = 5;
   c.Expect(kOperands, 2);
   Require(RankOf(c.In(0)) == 2, "the kernel takes no batch");
-  return c.Ops(Kind::kNonMaxSuppressionV4, c.function.getResultTypes(), c.function.getArguments().take_front(kOperands));
+  return c.Ops(Kind::kNonMaxSuppressionV4, c.function.getResultTypes(),
+               c.function.getArguments().take_front(kOperands));
 }
 
 Values DetectionPostProcess(Composite& c) {
   c.Expect(3, 4);
-  return c.CustomWith({"max_detections", "max_classes_per_detection", "num_classes", "nms_score_threshold",
-                       "nms_iou_threshold", "y_scale", "x_scale", "h_scale", "w_scale", "use_regular_nms"});
+  return c.CustomWith({"max_detections", "max_classes_per_detection", "num_classes",
+                       "nms_score_threshold", "nms_iou_threshold", "y_scale", "x_scale", "h_scale",
+                       "w_scale", "use_regular_nms"});
 }
 
 Values DenseImageWarp(Composite& c) {
@@ -106,14 +110,15 @@ Values MaxUnpooling(Composite& c) {
   c.Expect(2, 1);
   const auto pair = [&](llvm::StringRef name, unsigned index) {
     auto list = llvm::dyn_cast_if_present<mlir::ArrayAttr>(c.attributes.get(name));
-    Require(list && list.size() == 2 && llvm::isa<mlir::IntegerAttr>(list[index]), "it lacks '", name.str(), "'");
+    Require(list && list.size() == 2 && llvm::isa<mlir::IntegerAttr>(list[index]), "it lacks '",
+            name.str(), "'");
     return static_cast<int32_t>(llvm::cast<mlir::IntegerAttr>(list[index]).getInt());
   };
   auto padding = llvm::dyn_cast_if_present<mlir::StringAttr>(c.attributes.get("padding"));
   Require(padding && (padding == "SAME" || padding == "VALID"), "it lacks 'padding'");
   constexpr int kFields = 10;
-  const int32_t fields[kFields] = {padding == "SAME" ? 1 : 2, pair("strides", 1), pair("strides", 0),
-                                   pair("pool_size", 1), pair("pool_size", 0)};
+  const int32_t fields[kFields] = {padding == "SAME" ? 1 : 2, pair("strides", 1),
+                                   pair("strides", 0), pair("pool_size", 1), pair("pool_size", 0)};
   return c.Custom("MaxUnpooling2D", {reinterpret_cast<const char*>(fields), sizeof(fields)});
 }
 
@@ -123,22 +128,26 @@ Values KerasLstm(Composite& c, bool cell_is_used) {
   constexpr size_t kInputs = 6;
   constexpr size_t kOutputs = 5;
   c.Expect(kInputs, kOutputs);
-  Require(c.function.getNumArguments() == kInputs && !cell_is_used, "it has a mask, or its cell is used");
+  Require(c.function.getNumArguments() == kInputs && !cell_is_used,
+          "it has a mask, or its cell is used");
   const auto flag = [&](llvm::StringRef name) {
     auto value = c.function->getAttrOfType<mlir::BoolAttr>(name);
     return value && value.getValue();
   };
   const int64_t time = flag("tf.time_major") ? 0 : 1;
   const Value sequence = flag("tf.go_backwards") ? c.Reverse(c.In(0), time) : c.In(0);
-  const Value outputs = RunLstm(c, {sequence, time == 0, c.In(1), c.In(2), c.In(3), c.In(4), c.In(kInputs - 1)});
-  const Value last = c.Gather(outputs, c.Int(c.Combine(Kind::kSub, c.SizesOf(outputs)[time], 1)), time);
+  const Value outputs =
+      RunLstm(c, {sequence, time == 0, c.In(1), c.In(2), c.In(3), c.In(4), c.In(kInputs - 1)});
+  const Value last =
+      c.Gather(outputs, c.Int(c.Combine(Kind::kSub, c.SizesOf(outputs)[time], 1)), time);
 
   // Without `return_sequences`, the outputs are only the last.
   const Value declared = c.function.front().back().getOperand(1);
   Sizes one_step = c.SizesOf(outputs);
   one_step[time] = 1;
   const bool keeps_one = HasRank(declared) && RankOf(declared) == 3 && ShapeOf(declared)[time] == 1;
-  return {last, keeps_one ? c.Reshape(last, one_step) : outputs, last, c.In(2), c.Scalar(DType::kFloat32, 0)};
+  return {last, keeps_one ? c.Reshape(last, one_step) : outputs, last, c.In(2),
+          c.Scalar(DType::kFloat32, 0)};
 }
 
 constexpr std::pair<llvm::StringRef, Values (*)(Composite&)> kComposites[] = {
@@ -165,7 +174,8 @@ Values Fuse(Composite& c, bool cell_is_used) {
 }
 
 bool IsComposite(FuncOp function) {
-  return function.getBody().hasOneBlock() && (function->hasAttr(kImplements) || function->hasAttr(kApiImplements));
+  return function.getBody().hasOneBlock() &&
+         (function->hasAttr(kImplements) || function->hasAttr(kApiImplements));
 }
 
 void FuseInModule(mlir::ModuleOp module) {
@@ -181,7 +191,8 @@ void FuseInModule(mlir::ModuleOp module) {
     mlir::Block& body = function.front();
     const llvm::SmallVector<Operation*> old(llvm::make_pointer_range(body.without_terminator()));
     Composite composite(function);
-    const Result<Values> results = Capture([&] { return Fuse(composite, cell_is_used.contains(function)); });
+    const Result<Values> results =
+        Capture([&] { return Fuse(composite, cell_is_used.contains(function)); });
     if (!results.ok()) continue;
     body.back().setOperands(*results);
     for (Operation* op : llvm::reverse(old)) op->erase();
@@ -192,10 +203,14 @@ void FuseInModule(mlir::ModuleOp module) {
 
 }  // namespace
 
-bool HasComposites(mlir::ModuleOp module) { return llvm::any_of(module.getOps<FuncOp>(), IsComposite); }
+bool HasComposites(mlir::ModuleOp module) {
+  return llvm::any_of(module.getOps<FuncOp>(), IsComposite);
+}
 
 std::unique_ptr<mlir::Pass> CreateFuseCompositesPass() {
-  return MakeLitePass({"tfl-prepare-composite-funcs-tf", "Replace functions that implement a fused op with it"}, FuseInModule);
+  return MakeLitePass(
+      {"tfl-prepare-composite-funcs-tf", "Replace functions that implement a fused op with it"},
+      FuseInModule);
 }
 
 }  // namespace weir::lite

@@ -64,7 +64,8 @@ Values FuseDilatedConvolution(Operation* op) {
     filter = builder.Reshape(filter, Ints{taps.at(0), taps.at(1), 1, taps.at(2) * taps.at(3)});
   }
   x = builder.Pad(x, builder.ScalarLike(x, 0), margins[0], margins[1]);
-  const Value y = Convolve(builder, x, filter, {.strides = {1, 1}, .dilations = {is_row ? 1 : block[0], block.back()}});
+  const Value y = Convolve(builder, x, filter,
+                           {.strides = {1, 1}, .dilations = {is_row ? 1 : block[0], block.back()}});
   return {is_row ? builder.Reshape(y, Pick(builder.SizesOf(y), {0, 2, 3})) : y};
 }
 

@@ -52,7 +52,9 @@ std::vector<float> Period(const WithConstant& operands, int64_t channels) {
   if (sizes.size() > whole.size()) return {};
   sizes.erase(sizes.begin(), std::ranges::find_if(sizes, [](int64_t size) { return size != 1; }));
   const int64_t count = ElementCount(sizes);
-  if (!std::equal(sizes.rbegin(), sizes.rend(), whole.rbegin()) || count == 0 || channels % count != 0) return {};
+  if (!std::equal(sizes.rbegin(), sizes.rend(), whole.rbegin()) || count == 0 ||
+      channels % count != 0)
+    return {};
   const Tensor numbers = KnownValue(operands.constant).value();
   return {numbers.values<float>().begin(), numbers.values<float>().end()};
 }
@@ -64,7 +66,8 @@ bool AreFinite(llvm::ArrayRef<float> numbers) {
 void ScaleOperand(Operation* layer, unsigned operand, int axis, llvm::ArrayRef<float> factors) {
   const Value old = tfl::OptionalOperand(layer, operand);
   if (!old) return;
-  layer->setOperand(operand, Builder(layer).Constant(ScaleChannels(KnownValue(old).value(), axis, factors)));
+  layer->setOperand(operand,
+                    Builder(layer).Constant(ScaleChannels(KnownValue(old).value(), axis, factors)));
 }
 
 void ShiftBias(Operation* layer, unsigned operand, int64_t channels, llvm::ArrayRef<float> terms) {
@@ -105,9 +108,11 @@ Value FoldIntoLayer(Operation* op) {
 Value FuseActivationIntoProducer(Operation* op) {
   constexpr std::pair<Kind, llvm::StringRef> kFusable[] = {
       {kRelu, "RELU"}, {kRelu6, "RELU6"}, {kReluN1To1, "RELU_N1_TO_1"}};
-  constexpr Kind kHosts[] = {kAdd, kAveragePool2d, kConv2d, kConv3d, kDepthwiseConv2d, kDiv,
-                             kFullyConnected, kMaxPool2d, kMul, kSub, kTransposeConv};
-  const auto* row = std::ranges::find(kFusable, tfl::KindOf(op), &std::pair<Kind, llvm::StringRef>::first);
+  constexpr Kind kHosts[] = {kAdd,          kAveragePool2d,  kConv2d,    kConv3d, kDepthwiseConv2d,
+                             kDiv,          kFullyConnected, kMaxPool2d, kMul,    kSub,
+                             kTransposeConv};
+  const auto* row =
+      std::ranges::find(kFusable, tfl::KindOf(op), &std::pair<Kind, llvm::StringRef>::first);
   if (row == std::end(kFusable)) return {};
   Operation* host = SoleProducer(op->getOperand(0));
   if (!llvm::is_contained(kHosts, tfl::KindOf(host)) || !HasNoActivation(host)) return {};
@@ -122,7 +127,8 @@ Value AbsorbInputScale(Operation* op) {
   if (!operands) return {};
   // With groups or a depth multiplier, the weights' channels are not the input's.
   const int64_t channels = ShapeOf(op->getOperand(1)).at(layout->input_axis);
-  const std::vector<float> factors = Period(operands, ShapeOf(operands.x).back() == channels ? channels : 1);
+  const std::vector<float> factors =
+      Period(operands, ShapeOf(operands.x).back() == channels ? channels : 1);
   if (factors.empty() || !AreFinite(factors)) return {};
   ScaleOperand(op, 1, layout->input_axis, factors);
   op->setOperand(layout->input, operands.x);
@@ -131,13 +137,15 @@ Value AbsorbInputScale(Operation* op) {
 
 Value AbsorbPadding(Operation* op) {
   const Kind kind = tfl::KindOf(op);
-  if ((kind != kConv2d && kind != kDepthwiseConv2d) || tfl::StringOption(op, "padding") != "VALID") return {};
+  if ((kind != kConv2d && kind != kDepthwiseConv2d) || tfl::StringOption(op, "padding") != "VALID")
+    return {};
   Operation* pad = tfl::DefinedBy(op->getOperand(0), kPad);
   if (pad == nullptr || !IsKnown(pad->getOperand(1))) return {};
 
   const Stepping stepping{
       .strides = {tfl::IntOption(op, "stride_h"), tfl::IntOption(op, "stride_w")},
-      .dilations = {tfl::IntOption(op, "dilation_h_factor"), tfl::IntOption(op, "dilation_w_factor")}};
+      .dilations = {tfl::IntOption(op, "dilation_h_factor"),
+                    tfl::IntOption(op, "dilation_w_factor")}};
   const Ints image = ShapeOf(pad->getOperand(0));
   const Ints taps = FixedShapeOf(op->getOperand(1));
   Ints same = {0, 0};
@@ -145,7 +153,8 @@ Value AbsorbPadding(Operation* op) {
     // With a stride of 1, every size has the same padding.
     const int64_t size = image.at(axis + 1);
     if (stepping.strides[axis] < 1 || (size == kOpen && stepping.strides[axis] > 1)) return {};
-    const auto [before, after] = stepping.SamePadding(axis, std::max<int64_t>(size, 1), taps.at(axis + 1));
+    const auto [before, after] =
+        stepping.SamePadding(axis, std::max<int64_t>(size, 1), taps.at(axis + 1));
     same.insert(same.end(), {before, after});
   }
   same.insert(same.end(), {0, 0});

@@ -56,7 +56,8 @@ class LoopMatcher {
   explicit LoopMatcher(tf::WhileRegionOp loop) : loop_(loop), body_(loop.getBody().front()) {}
 
   Values Fuse() {
-    if (!llvm::all_of(body_, [](Operation& op) { return mlir::isMemoryEffectFree(&op); })) return {};
+    if (!llvm::all_of(body_, [](Operation& op) { return mlir::isMemoryEffectFree(&op); }))
+      return {};
     const auto found = llvm::find_if(body_.getArguments(), [&](Value h) { return MatchCell(h); });
     if (found == body_.args_end() || !RunsOnceForEachStep()) return {};
 
@@ -84,12 +85,15 @@ class LoopMatcher {
 
  private:
   // These take an argument of either region.
-  static unsigned IndexOf(Value variable) { return llvm::cast<mlir::BlockArgument>(variable).getArgNumber(); }
+  static unsigned IndexOf(Value variable) {
+    return llvm::cast<mlir::BlockArgument>(variable).getArgNumber();
+  }
   Value Initial(Value variable) { return SkipIdentities(loop_.getOperand(IndexOf(variable))); }
   Value Next(Value variable) { return SkipIdentities(body_.back().getOperand(IndexOf(variable))); }
 
   bool IsVariable(Value x) {
-    return llvm::isa_and_present<mlir::BlockArgument>(x) && x.getParentBlock()->getParentOp() == loop_;
+    return llvm::isa_and_present<mlir::BlockArgument>(x) &&
+           x.getParentBlock()->getParentOp() == loop_;
   }
 
   bool IsOutside(Value x) { return !loop_->isAncestor(x.getParentBlock()->getParentOp()); }
@@ -105,7 +109,8 @@ class LoopMatcher {
   // Whether `x` is a gate's columns of the split that all the gates share, after `activation`.
   bool IsGate(Value x, llvm::StringRef activation, Gate gate) {
     const auto columns = llvm::dyn_cast_if_present<mlir::OpResult>(InputOf(x, activation));
-    if (!columns || tf::OpType(columns.getOwner()) != "Split" || columns.getResultNumber() != gate) return false;
+    if (!columns || tf::OpType(columns.getOwner()) != "Split" || columns.getResultNumber() != gate)
+      return false;
     if (split_ == nullptr) split_ = columns.getOwner();
     return split_ == columns.getOwner();
   }
@@ -114,7 +119,8 @@ class LoopMatcher {
   Value Gated(Value product, Gate gate) {
     Operation* multiply = Made(product, {"Mul"});
     for (unsigned side = 0; multiply != nullptr && side < 2; ++side) {
-      if (IsGate(multiply->getOperand(side), "Sigmoid", gate)) return SkipIdentities(multiply->getOperand(1 - side));
+      if (IsGate(multiply->getOperand(side), "Sigmoid", gate))
+        return SkipIdentities(multiply->getOperand(1 - side));
     }
     return {};
   }
@@ -128,11 +134,15 @@ class LoopMatcher {
     if (terms.size() != 2) return false;
     if (!Gated(terms[0], kForget)) std::swap(terms[0], terms[1]);
     const Value cell = Gated(terms[0], kForget);
-    if (!IsVariable(cell) || Next(cell) != next_cell || !IsGate(Gated(terms[1], kInput), "Tanh", kCell)) return false;
+    if (!IsVariable(cell) || Next(cell) != next_cell ||
+        !IsGate(Gated(terms[1], kInput), "Tanh", kCell))
+      return false;
 
     lstm_ = {.initial_output = Initial(h), .initial_cell = Initial(cell)};
-    return split_->getNumResults() == kOutput + 1 && FromFront(KnownInts(split_->getOperand(0)).at(0), 2) == 1 &&
-           llvm::all_of(Terms(split_->getOperand(1)), [&](Value term) { return MatchTerm(term, h); }) &&
+    return split_->getNumResults() == kOutput + 1 &&
+           FromFront(KnownInts(split_->getOperand(0)).at(0), 2) == 1 &&
+           llvm::all_of(Terms(split_->getOperand(1)),
+                        [&](Value term) { return MatchTerm(term, h); }) &&
            lstm_.sequence && lstm_.output_weights;
   }
 
@@ -146,14 +156,15 @@ class LoopMatcher {
     Operation* product = Made(term, {"MatMul"});
     if (product == nullptr) return take(lstm_.bias, term);
     for (const char* name : {"transpose_a", "transpose_b"}) {
-      if (auto flag = product->getAttrOfType<mlir::BoolAttr>(name); flag && flag.getValue()) return false;
+      if (auto flag = product->getAttrOfType<mlir::BoolAttr>(name); flag && flag.getValue())
+        return false;
     }
     const Value x = SkipIdentities(product->getOperand(0));
     if (x == h) return take(lstm_.output_weights, product->getOperand(1));
 
     Operation* read = Made(x, {"GatherV2"});
-    if (read == nullptr || !IsOutside(read->getOperand(0)) || !IsCounter(SkipIdentities(read->getOperand(1))) ||
-        KnownScalar(read->getOperand(2)) != 0) {
+    if (read == nullptr || !IsOutside(read->getOperand(0)) ||
+        !IsCounter(SkipIdentities(read->getOperand(1))) || KnownScalar(read->getOperand(2)) != 0) {
       return false;
     }
     lstm_.sequence = SkipIdentities(read->getOperand(0));
@@ -165,14 +176,17 @@ class LoopMatcher {
     if (steps != kOpen) return steps > 0 && KnownScalar(count) == steps;
     Operation* pick = Made(Unshaped(count), {"StridedSlice"});
     if (pick == nullptr || RankOf(pick->getResult(0)) != 0) return false;
-    return InputOf(pick->getOperand(0), "Shape") == lstm_.sequence && KnownScalar(pick->getOperand(1)) == 0;
+    return InputOf(pick->getOperand(0), "Shape") == lstm_.sequence &&
+           KnownScalar(pick->getOperand(1)) == 0;
   }
 
   bool RunsOnceForEachStep() {
-    return llvm::all_of(Leaves(loop_.getCond().front().back().getOperand(0), {"LogicalAnd"}), [&](Value test) {
-      Operation* less = Made(test, {"Less"});
-      return less != nullptr && IsCounter(SkipIdentities(less->getOperand(0))) && IsStepCount(less->getOperand(1));
-    });
+    return llvm::all_of(
+        Leaves(loop_.getCond().front().back().getOperand(0), {"LogicalAnd"}), [&](Value test) {
+          Operation* less = Made(test, {"Less"});
+          return less != nullptr && IsCounter(SkipIdentities(less->getOperand(0))) &&
+                 IsStepCount(less->getOperand(1));
+        });
   }
 
   // The row of `rows` that each iteration sets to `item`.

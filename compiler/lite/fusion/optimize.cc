@@ -14,7 +14,8 @@ using Simplification = Value (*)(Operation*);
 // A sweep follows a whole chain of ops, so few are needed.
 constexpr int kMostSweeps = 8;
 
-// Erases those of `ops` that nothing uses, and then what only they used. Later rewrites count users.
+// Erases those of `ops` that nothing uses, and then what only they used. Later rewrites count
+// users.
 void EraseIfUnused(llvm::SetVector<Operation*> ops) {
   while (!ops.empty()) {
     Operation* op = ops.pop_back_val();
@@ -25,7 +26,8 @@ void EraseIfUnused(llvm::SetVector<Operation*> ops) {
 }
 
 bool Simplify(Operation* op, llvm::ArrayRef<Simplification> simplifications) {
-  if (tfl::KindOf(op) == Kind::kOther || op->getNumResults() != 1 || op->getNumOperands() == 0) return false;
+  if (tfl::KindOf(op) == Kind::kOther || op->getNumResults() != 1 || op->getNumOperands() == 0)
+    return false;
   llvm::SetVector<Operation*> touched;
   for (const Value operand : op->getOperands()) touched.insert(operand.getDefiningOp());
   touched.insert(op);
@@ -57,7 +59,9 @@ void MergeEqualOps(mlir::ModuleOp module) {
 // A fused LSTM splits its weights into gates, which may be before they are known to be constants.
 void SplitConstants(mlir::ModuleOp module) {
   for (Operation* op : OpsIn(module)) {
-    if (tfl::KindOf(op) != Kind::kSplit || !IsKnown(op->getOperand(1)) || KnownScalar(op->getOperand(0)) != 0) continue;
+    if (tfl::KindOf(op) != Kind::kSplit || !IsKnown(op->getOperand(1)) ||
+        KnownScalar(op->getOperand(0)) != 0)
+      continue;
     const Tensor whole = KnownValue(op->getOperand(1)).value();
     const int64_t rows = whole.dim(0) / op->getNumResults();
     for (mlir::OpResult part : op->getResults()) {
@@ -70,7 +74,8 @@ void SplitConstants(mlir::ModuleOp module) {
 void OptimizeModule(mlir::ModuleOp module) {
   MergeEqualOps(module);
   // Once an activation is fused, nothing sees it as an op any more.
-  Sweep(module, {SimplifyMovement, SimplifyArithmetic, RecognizeBuiltin, FoldIntoLayer, AbsorbPadding});
+  Sweep(module,
+        {SimplifyMovement, SimplifyArithmetic, RecognizeBuiltin, FoldIntoLayer, AbsorbPadding});
   Sweep(module, {FuseActivationIntoProducer, AbsorbInputScale});
   SplitConstants(module);
   MergeEqualOps(module);
@@ -80,7 +85,9 @@ void OptimizeModule(mlir::ModuleOp module) {
 }  // namespace
 
 std::unique_ptr<mlir::Pass> CreateOptimizePass() {
-  return MakeLitePass({"tfl-optimize", "Fuse constants and activations into TensorFlow Lite's layers"}, OptimizeModule);
+  return MakeLitePass(
+      {"tfl-optimize", "Fuse constants and activations into TensorFlow Lite's layers"},
+      OptimizeModule);
 }
 
 }  // namespace weir::lite

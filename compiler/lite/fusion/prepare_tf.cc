@@ -22,7 +22,8 @@ void PrepareModule(mlir::ModuleOp module) {
 }  // namespace
 
 std::unique_ptr<mlir::Pass> CreatePrepareTfPass() {
-  return MakeLitePass({"tfl-prepare-tf", "Fuse activations, dilated convolutions and LSTM loops"}, PrepareModule);
+  return MakeLitePass({"tfl-prepare-tf", "Fuse activations, dilated convolutions and LSTM loops"},
+                      PrepareModule);
 }
 
 }  // namespace weir::lite

@@ -32,7 +32,8 @@ Values Constant(Operation* op) {
   if (IsQuantized(dtype) || tf_type::IsVariant(value.getType())) {
     Unsupported("TensorFlow Lite has no constants of ", dtype);
   }
-  return tfl::Create(builder, op->getLoc(), Kind::kConst, value.getType(), {}, {{"value", value}})->getResults();
+  return tfl::Create(builder, op->getLoc(), Kind::kConst, value.getType(), {}, {{"value", value}})
+      ->getResults();
 }
 
 // A rule's reason for declining says more than the lowering's, unless the node is at fault.
@@ -82,7 +83,8 @@ void LegalizeModule(mlir::ModuleOp module) {
 }  // namespace
 
 std::unique_ptr<mlir::Pass> CreateLegalizeTfPass() {
-  return MakeLitePass({"tfl-legalize-tf", "Replace tf ops with TensorFlow Lite's builtins"}, LegalizeModule);
+  return MakeLitePass({"tfl-legalize-tf", "Replace tf ops with TensorFlow Lite's builtins"},
+                      LegalizeModule);
 }
 
 }  // namespace weir::lite

@@ -12,24 +12,54 @@ using enum Kind;
 using Row = std::pair<llvm::StringRef, Kind>;
 
 constexpr Row kUnaryOps[] = {
-    {"Abs", kAbs},       {"Ceil", kCeil},       {"ComplexAbs", kComplexAbs},
-    {"Cos", kCos},       {"Elu", kElu},         {"Exp", kExp},
-    {"Floor", kFloor},   {"Imag", kImag},       {"Log", kLog},
-    {"LogicalNot", kLogicalNot}, {"LogSoftmax", kLogSoftmax}, {"Neg", kNeg},
-    {"Real", kReal},     {"Relu", kRelu},       {"Relu6", kRelu6},
-    {"Rint", kRound},    {"Round", kRound},     {"Rsqrt", kRsqrt},
-    {"Sigmoid", kLogistic}, {"Sign", kSign},    {"Sin", kSin},
-    {"Sqrt", kSqrt},     {"Square", kSquare},   {"Tanh", kTanh},
+    {"Abs", kAbs},
+    {"Ceil", kCeil},
+    {"ComplexAbs", kComplexAbs},
+    {"Cos", kCos},
+    {"Elu", kElu},
+    {"Exp", kExp},
+    {"Floor", kFloor},
+    {"Imag", kImag},
+    {"Log", kLog},
+    {"LogicalNot", kLogicalNot},
+    {"LogSoftmax", kLogSoftmax},
+    {"Neg", kNeg},
+    {"Real", kReal},
+    {"Relu", kRelu},
+    {"Relu6", kRelu6},
+    {"Rint", kRound},
+    {"Round", kRound},
+    {"Rsqrt", kRsqrt},
+    {"Sigmoid", kLogistic},
+    {"Sign", kSign},
+    {"Sin", kSin},
+    {"Sqrt", kSqrt},
+    {"Square", kSquare},
+    {"Tanh", kTanh},
 };
 
 constexpr Row kBinaryOps[] = {
-    {"Add", kAdd},           {"AddV2", kAdd},         {"Atan2", kAtan2},
-    {"BitwiseXor", kBitwiseXor}, {"Div", kDiv},       {"FloorMod", kFloorMod},
-    {"Greater", kGreater},   {"GreaterEqual", kGreaterEqual}, {"Less", kLess},
-    {"LessEqual", kLessEqual}, {"LogicalAnd", kLogicalAnd}, {"LogicalOr", kLogicalOr},
-    {"Maximum", kMaximum},   {"Minimum", kMinimum},   {"Mul", kMul},
-    {"Pow", kPow},           {"RealDiv", kDiv},       {"SquaredDifference", kSquaredDifference},
-    {"Sub", kSub},           {"Equal", kEqual},       {"NotEqual", kNotEqual},
+    {"Add", kAdd},
+    {"AddV2", kAdd},
+    {"Atan2", kAtan2},
+    {"BitwiseXor", kBitwiseXor},
+    {"Div", kDiv},
+    {"FloorMod", kFloorMod},
+    {"Greater", kGreater},
+    {"GreaterEqual", kGreaterEqual},
+    {"Less", kLess},
+    {"LessEqual", kLessEqual},
+    {"LogicalAnd", kLogicalAnd},
+    {"LogicalOr", kLogicalOr},
+    {"Maximum", kMaximum},
+    {"Minimum", kMinimum},
+    {"Mul", kMul},
+    {"Pow", kPow},
+    {"RealDiv", kDiv},
+    {"SquaredDifference", kSquaredDifference},
+    {"Sub", kSub},
+    {"Equal", kEqual},
+    {"NotEqual", kNotEqual},
 };
 
 constexpr Row kReductions[] = {
@@ -38,8 +68,10 @@ constexpr Row kReductions[] = {
 };
 
 constexpr Row kSegmentReductions[] = {
-    {"UnsortedSegmentMax", kUnsortedSegmentMax},   {"UnsortedSegmentMin", kUnsortedSegmentMin},
-    {"UnsortedSegmentProd", kUnsortedSegmentProd}, {"UnsortedSegmentSum", kUnsortedSegmentSum},
+    {"UnsortedSegmentMax", kUnsortedSegmentMax},
+    {"UnsortedSegmentMin", kUnsortedSegmentMin},
+    {"UnsortedSegmentProd", kUnsortedSegmentProd},
+    {"UnsortedSegmentSum", kUnsortedSegmentSum},
 };
 
 Values Reduce(Node& n, Kind kind) {
@@ -98,7 +130,8 @@ Values SelectRows(Node& n) {
 }
 
 Values Cast(Node& n) {
-  OnlyIf(!n.BoolAttr("Truncate") || !IsFloat(DTypeOf(n.Out())), "TensorFlow Lite's cast only rounds");
+  OnlyIf(!n.BoolAttr("Truncate") || !IsFloat(DTypeOf(n.Out())),
+         "TensorFlow Lite's cast only rounds");
   const DType from = DTypeOf(n.In());
   const DType to = DTypeOf(n.Out());
   // The kernel takes no notice of an imaginary part when it makes a flag.
@@ -128,7 +161,8 @@ Values Bucketize(Node& n) {
 Values RealFourier(Node& n) {
   Ints lengths = KnownInts(n.In(1));
   OnlyIf(DTypeOf(n.Out()) == DType::kComplex64, "TensorFlow Lite's rfft2d gives only complex64");
-  OnlyIf(llvm::all_of(lengths, [](uint64_t length) { return length > 1 && std::has_single_bit(length); }),
+  OnlyIf(llvm::all_of(lengths,
+                      [](uint64_t length) { return length > 1 && std::has_single_bit(length); }),
          "TensorFlow Lite's rfft2d takes only powers of two");
   if (lengths.size() == 2) return n.As(kRfft2d, {n.In(), n.Vector(lengths)});
 
@@ -170,7 +204,9 @@ void AddMathRules(Rules& rules) {
                 {{"exclusive", n.BoolAttr("exclusive")}, {"reverse", n.BoolAttr("reverse")}});
   };
   rules["FloorDiv"] = FloorDiv;
-  rules["LeakyRelu"] = [](Node& n) { return n.As(kLeakyRelu, n.In(), {{"alpha", n.FloatAttr("alpha")}}); };
+  rules["LeakyRelu"] = [](Node& n) {
+    return n.As(kLeakyRelu, n.In(), {{"alpha", n.FloatAttr("alpha")}});
+  };
   rules["RFFT"] = rules["RFFT2D"] = RealFourier;
   rules["RightShift"] = RightShift;
   rules["SegmentSum"] = [](Node& n) { return n.As(kSegmentSum, {n.In(), n.Indices(1)}); };

@@ -80,7 +80,8 @@ Values TransposedConvolution(Node& n, size_t axes) {
   if (axes == 3) {
     return n.As(kConv3dTranspose, {n.Indices(0), n.In(1), n.In(2)}, stepping.ToSettings());
   }
-  return n.As(kTransposeConv, {n.Indices(0), n.Transpose(n.In(1), {2, 0, 1, 3}), n.In(2), n.NoValue()},
+  return n.As(kTransposeConv,
+              {n.Indices(0), n.Transpose(n.In(1), {2, 0, 1, 3}), n.In(2), n.NoValue()},
               stepping.ToSettings(/*with_dilations=*/false));
 }
 
@@ -112,7 +113,8 @@ Values BatchNorm(Node& n) {
   }
 
   const auto constant = [&](const std::vector<double>& values) {
-    return PerChannel(n, n.Constant(Tensor::FromDoubles(DType::kFloat32, {std::ssize(values)}, values)));
+    return PerChannel(
+        n, n.Constant(Tensor::FromDoubles(DType::kFloat32, {std::ssize(values)}, values)));
   };
   const Value scaled = n.Binary(kMul, n.Cast(n.In(), DType::kFloat32), constant(scales));
   Values results(n.op()->getNumResults());
@@ -123,13 +125,16 @@ Values BatchNorm(Node& n) {
 Values Product(Node& n, std::string_view swap_a, std::string_view swap_b) {
   const DType dtype = DTypeOf(n.Out());
   OnlyIf(!IsComplex(dtype), "TensorFlow Lite has no product of complex matrices");
-  return {MatrixProduct(n, n.Cast(n.In(0), dtype), n.Cast(n.In(1), dtype), n.BoolAttr(swap_a), n.BoolAttr(swap_b))};
+  return {MatrixProduct(n, n.Cast(n.In(0), dtype), n.Cast(n.In(1), dtype), n.BoolAttr(swap_a),
+                        n.BoolAttr(swap_b))};
 }
 
 Values LocalResponse(Node& n) {
   return n.As(kLocalResponseNormalization, n.In(),
-              {{"radius", n.IntAttr("depth_radius")}, {"bias", n.FloatAttr("bias")},
-               {"alpha", n.FloatAttr("alpha")}, {"beta", n.FloatAttr("beta")}});
+              {{"radius", n.IntAttr("depth_radius")},
+               {"bias", n.FloatAttr("bias")},
+               {"alpha", n.FloatAttr("alpha")},
+               {"beta", n.FloatAttr("beta")}});
 }
 
 Values Resize(Node& n, Kind kind, Value image) {
@@ -139,7 +144,9 @@ Values Resize(Node& n, Kind kind, Value image) {
 }
 
 // It computes in float32 whatever it is given.
-Values ResizeBilinear(Node& n) { return Resize(n, kResizeBilinear, n.Cast(n.In(), DType::kFloat32)); }
+Values ResizeBilinear(Node& n) {
+  return Resize(n, kResizeBilinear, n.Cast(n.In(), DType::kFloat32));
+}
 
 // The kernels always pad their results, and give the count last.
 Values SuppressBoxes(Node& n) {
@@ -153,7 +160,8 @@ Values SuppressBoxes(Node& n) {
   types.push_back(n.TensorOf(DType::kInt32, {}));
 
   Values results = n.Ops(is_soft ? kNonMaxSuppressionV5 : kNonMaxSuppressionV4, types, operands);
-  const bool pads = n.attributes().Has("pad_to_max_output_size") && n.BoolAttr("pad_to_max_output_size");
+  const bool pads =
+      n.attributes().Has("pad_to_max_output_size") && n.BoolAttr("pad_to_max_output_size");
   for (Value& result : llvm::drop_end(results)) {
     if (!pads) result = n.Slice(result, {0}, {results.back()});
   }
@@ -167,10 +175,12 @@ Values FakeQuantize(Node& n, std::optional<double> low, std::optional<double> hi
   OnlyIf(low && high && *low <= 0 && *high >= 0 && *low < *high && n.IntAttr("num_bits") == kBits &&
              !n.BoolAttr("narrow_range"),
          "its range is not a constant one of int8");
-  const Type element = mlir::quant::fakeQuantAttrsToType(n.location(), kBits, *low, *high, /*narrowRange=*/false,
-                                                         n.ops().getF32Type(), /*isSigned=*/true);
+  const Type element =
+      mlir::quant::fakeQuantAttrsToType(n.location(), kBits, *low, *high, /*narrowRange=*/false,
+                                        n.ops().getF32Type(), /*isSigned=*/true);
   const Type stored = llvm::cast<mlir::ShapedType>(n.Out().getType()).clone(element);
-  return n.As(kDequantize, n.Op(kQuantize, stored, n.In(), {{"qtype", mlir::TypeAttr::get(stored)}}));
+  return n.As(kDequantize,
+              n.Op(kQuantize, stored, n.In(), {{"qtype", mlir::TypeAttr::get(stored)}}));
 }
 
 // LiteRT's standard resolver has these two as custom ops.
@@ -194,15 +204,22 @@ Values Audio(Node& n, llvm::StringRef code) {
 void AddNetworkRules(Rules& rules) {
   rules["AudioSpectrogram"] = [](Node& n) { return Audio(n, "AudioSpectrogram"); };
   rules["AvgPool"] = [](Node& n) { return Pool(n, kAveragePool2d); };
-  rules["BatchMatMul"] = rules["BatchMatMulV2"] = rules["BatchMatMulV3"] = [](Node& n) { return Product(n, "adj_x", "adj_y"); };
-  rules["BiasAdd"] = rules["BiasAddV1"] = [](Node& n) { return Values{n.Binary(kAdd, n.In(), PerChannel(n, n.In(1)))}; };
+  rules["BatchMatMul"] = rules["BatchMatMulV2"] =
+      rules["BatchMatMulV3"] = [](Node& n) { return Product(n, "adj_x", "adj_y"); };
+  rules["BiasAdd"] = rules["BiasAddV1"] = [](Node& n) {
+    return Values{n.Binary(kAdd, n.In(), PerChannel(n, n.In(1)))};
+  };
   rules["Conv2D"] = [](Node& n) { return Convolution(n, 2); };
   rules["Conv2DBackpropInput"] = [](Node& n) { return TransposedConvolution(n, 2); };
   rules["Conv3D"] = [](Node& n) { return Convolution(n, 3); };
   rules["Conv3DBackpropInputV2"] = [](Node& n) { return TransposedConvolution(n, 3); };
   rules["DepthwiseConv2dNative"] = DepthwiseConvolution;
-  rules["FakeQuantWithMinMaxArgs"] = [](Node& n) { return FakeQuantize(n, n.FloatAttr("min"), n.FloatAttr("max")); };
-  rules["FakeQuantWithMinMaxVars"] = [](Node& n) { return FakeQuantize(n, KnownScalar(n.In(1)), KnownScalar(n.In(2))); };
+  rules["FakeQuantWithMinMaxArgs"] = [](Node& n) {
+    return FakeQuantize(n, n.FloatAttr("min"), n.FloatAttr("max"));
+  };
+  rules["FakeQuantWithMinMaxVars"] = [](Node& n) {
+    return FakeQuantize(n, KnownScalar(n.In(1)), KnownScalar(n.In(2)));
+  };
   rules["FusedBatchNorm"] = rules["FusedBatchNormV2"] = rules["FusedBatchNormV3"] = BatchNorm;
   rules["LRN"] = LocalResponse;
   rules["MatMul"] = [](Node& n) { return Product(n, "transpose_a", "transpose_b"); };
@@ -212,7 +229,9 @@ void AddNetworkRules(Rules& rules) {
     rules[StrCat("NonMaxSuppression", version)] = SuppressBoxes;
   }
   rules["ResizeBilinear"] = ResizeBilinear;
-  rules["ResizeNearestNeighbor"] = [](Node& n) { return Resize(n, kResizeNearestNeighbor, n.In()); };
+  rules["ResizeNearestNeighbor"] = [](Node& n) {
+    return Resize(n, kResizeNearestNeighbor, n.In());
+  };
 }
 
 }  // namespace weir::lite

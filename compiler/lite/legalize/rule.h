@@ -45,8 +45,8 @@ class Node : public Builder {
   Attributes attributes_;
 };
 
-// Gives a value for each result. A rule declines by throwing a Failure, and the op then goes through
-// its StableHLO lowering. So it need serve only the cases that a builtin serves better.
+// Gives a value for each result. A rule declines by throwing a Failure, and the op then goes
+// through its StableHLO lowering. So it need serve only the cases that a builtin serves better.
 using Rule = std::function<Values(Node&)>;
 using Rules = llvm::StringMap<Rule>;
 
