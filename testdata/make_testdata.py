@@ -216,7 +216,7 @@ def archives(folder: Path) -> None:
 
 
 def packed(folder: Path) -> None:
-    """The `vocabulary` model in each kind of archive, under a name too long for a plain tar header."""
+    """The `vocabulary` model in each kind of archive, under a name too long for plain tar."""
     model = folder.parent / "vocabulary/model"
     files = {
         f"{'long name ' * 10}/{path.relative_to(model)}": path.read_bytes()

@@ -95,7 +95,12 @@ weir_cc_test(
         "session_testing.cc",
         "session_testing.h",
     ],
-    deps = [":session"],
+    data = ["//testdata"],
+    deps = [
+        ":custom_ops",
+        ":session",
+        "//compiler/formats/checkpoint:checkpoint_writer",
+    ],
 )
 
 # Apart from the others, since it replaces operator new.
@@ -106,10 +111,5 @@ weir_cc_test(
         "session_testing.cc",
         "session_testing.h",
     ],
-    data = ["//testdata"],
-    deps = [
-        ":custom_ops",
-        ":session",
-        "//compiler/formats/checkpoint:checkpoint_writer",
-    ],
+    deps = [":session"],
 )
