@@ -5,3 +5,15 @@ filegroup(
     testonly = True,
     srcs = glob(["*/**"]),
 )
+
+[
+    filegroup(
+        name = name + "_model",
+        testonly = True,
+        srcs = glob([name + "/model/**"]),
+    )
+    for name in [
+        "counter",
+        "vocabulary",
+    ]
+]

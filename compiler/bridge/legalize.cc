@@ -10,6 +10,7 @@
 #include "compiler/builder/emitter.h"
 #include "compiler/builder/movement.h"
 #include "compiler/builder/symbols.h"
+#include "llvm/ADT/ScopeExit.h"
 
 namespace weir::bridge {
 namespace {
@@ -62,15 +63,14 @@ Assumption Narrow(const Assumption& wide, const Extents& solution) {
   return narrow;
 }
 
-Legalized Lower(mlir::func::FuncOp function, const std::vector<ExampleArgument>& arguments,
-                const ops::OpTable& table, const Assumption& assumption,
-                hlo::ExampleSymbols& symbols) {
-  hlo::Emitter emitter(function.getContext(), symbols);
+hlo::Arrays LowerBody(hlo::Emitter& emitter, mlir::func::FuncOp function,
+                      const std::vector<ExampleArgument>& arguments, const ops::OpTable& table,
+                      const Assumption& assumption) {
   std::vector<ops::Lowered> parameters(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
     hlo::Shape shape;
     for (const Extent& size : assumption.shapes[i]) {
-      shape.push_back(hlo::Dim(size, &symbols));
+      shape.push_back(hlo::Dim(size, &emitter.symbols()));
     }
     parameters[i].array = emitter.AddArgument({arguments[i].dtype, shape}, arguments[i].value);
     if (const auto& carried = arguments[i].carried_shape) {
@@ -85,43 +85,50 @@ Legalized Lower(mlir::func::FuncOp function, const std::vector<ExampleArgument>&
     }
     results.push_back(result.array);
   }
+  return results;
+}
 
-  const std::set<int>& specialized = emitter.specialized_arguments();
-  Legalized program{.module = emitter.Finish(results),
-                    .main = emitter.main(),
-                    .argument_shapes = assumption.shapes,
-                    .hints = assumption.hints,
-                    .guards = symbols.guards(),
-                    .specialized_arguments = {specialized.begin(), specialized.end()}};
+// Even if it throws, `program` tells what it had assumed by then.
+void Lower(mlir::func::FuncOp function, const std::vector<ExampleArgument>& arguments,
+           const ops::OpTable& table, const Assumption& assumption, hlo::ExampleSymbols& symbols,
+           Legalized& program) {
+  hlo::Emitter emitter(function.getContext(), symbols);
+  program = {.argument_shapes = assumption.shapes, .hints = assumption.hints};
+  const auto note_assumptions = llvm::make_scope_exit([&] {
+    const std::set<int>& specialized = emitter.specialized_arguments();
+    program.guards = symbols.guards();
+    program.specialized_arguments = {specialized.begin(), specialized.end()};
+  });
+
+  program.module = emitter.Finish(LowerBody(emitter, function, arguments, table, assumption));
+  program.main = emitter.main();
   if (!program.hints.empty()) {
     program.main->setAttr(kHintsAttribute,
                           mlir::DenseI64ArrayAttr::get(function.getContext(), program.hints));
   }
-  return program;
 }
 
 // An attempt may find that symbols are equal to each other or to numbers. It is then repeated
 // with fewer, so that types agree without casts and kernels know all that can be known.
-Legalized LowerWithFewestSymbols(mlir::func::FuncOp function,
-                                 const std::vector<ExampleArgument>& arguments,
-                                 const ops::OpTable& table) {
+void LowerWithFewestSymbols(mlir::func::FuncOp function,
+                            const std::vector<ExampleArgument>& arguments,
+                            const ops::OpTable& table, Legalized& program) {
   Assumption assumption = OneSymbolPerOpenDimension(arguments);
   while (true) {
     hlo::ExampleSymbols symbols;
     for (const int64_t hint : assumption.hints) {
       symbols.Add(hint);
     }
-    std::optional<Legalized> program;
     try {
-      program = Lower(function, arguments, table, assumption, symbols);
+      Lower(function, arguments, table, assumption, symbols, program);
     } catch (const hlo::OpenSymbol&) {
-      program.reset();
+      program.main = nullptr;
     }
     Assumption narrow =
         Narrow(assumption, symbols.SolveEqualities(static_cast<int>(assumption.hints.size())));
     if (narrow.hints.size() == assumption.hints.size()) {
-      Require(program.has_value(), "a dimension could not be fixed");
-      return *std::move(program);
+      Require(program.main != nullptr, "a dimension could not be fixed");
+      return;
     }
     assumption = std::move(narrow);
   }
@@ -162,7 +169,7 @@ LegalizeResult Legalize(mlir::func::FuncOp function, const std::vector<ExampleAr
                         const ops::OpTable& table) {
   LegalizeResult result;
   result.status =
-      Capture([&] { result.program = LowerWithFewestSymbols(function, arguments, table); });
+      Capture([&] { LowerWithFewestSymbols(function, arguments, table, result.program); });
   result.unlowerable = result.status.code() == StatusCode::kUnimplemented;
   return result;
 }

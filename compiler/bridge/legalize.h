@@ -74,6 +74,7 @@ struct LegalizeResult {
   // body or a branch (which may never run), ops with no lowering, and lists that cannot be buffers.
   bool unlowerable = false;
 
+  // With an error it has no module, and tells which calls fail in the same way.
   Legalized program;
 };
 

@@ -102,7 +102,6 @@ weir_cc_library(
 weir_cc_library(
     name = "describe",
     pch = "mlir",
-    visibility = ["//visibility:private"],
     deps = [
         ":description",
         "//compiler/bridge/clustering:cluster_former",

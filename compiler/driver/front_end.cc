@@ -131,8 +131,6 @@ LoweringOutcome LowerTensorFlow(FuncOp function, std::span<const Tensor> argumen
     examples.push_back(ExampleOf(arguments[index], open, index));
   }
   bridge::LegalizeResult result = bridge::Legalize(function, examples, table);
-  if (!result.status.ok()) return {.status = result.status, .unlowerable = result.unlowerable};
-
   bridge::Legalized& program = result.program;
   CallPattern pattern = {std::move(program.argument_shapes), std::move(program.guards)};
   // The caller may write to its tensor once the run is over.
@@ -142,6 +140,8 @@ LoweringOutcome LowerTensorFlow(FuncOp function, std::span<const Tensor> argumen
   for (const auto [index, example] : llvm::enumerate(examples)) {
     if (example.carried_shape) pattern.carried.emplace_back(index, *example.carried_shape);
   }
+  if (!result.status.ok()) return {nullptr, result.status, result.unlowerable, std::move(pattern)};
+
   program.module.release();
   return {
       std::make_unique<LoweredCluster>(function.getName().str(), program.main, std::move(pattern))};
@@ -206,6 +206,15 @@ FrontEnd::FrontEnd(const std::string& path, const Selection& selection,
 FrontEnd::~FrontEnd() = default;
 
 const HostModel& FrontEnd::host_model() const { return state_->host_model; }
+
+std::vector<ClusterInterface> FrontEnd::DescribeClusters() const {
+  const mlir::SymbolTable symbols(*state_->module);
+  std::vector<ClusterInterface> interfaces;
+  for (const FuncOp cluster : state_->clusters) {
+    interfaces.push_back({DescribeCluster(cluster, symbols), DescribeInputs(cluster)});
+  }
+  return interfaces;
+}
 
 std::vector<std::vector<bool>> FrontEnd::DeclaredOpenDimensions(
     int cluster, std::span<const Tensor> arguments) const {

@@ -41,6 +41,14 @@ struct LoweringOutcome {
   Status status;
   // With an error: the call may well be valid, and the fallback path should take it.
   bool unlowerable = false;
+  // With an error in a tf function: the calls that fail in the same way.
+  CallPattern failing_calls;
+};
+
+// What the types in the graph say of a cluster's calls.
+struct ClusterInterface {
+  ClusterDescription description;
+  std::vector<TensorDescription> arguments;
 };
 
 // Stops after clustering. Unsupported ops are part of the answer.
@@ -60,6 +68,9 @@ class FrontEnd {
   ~FrontEnd();
 
   const HostModel& host_model() const;
+
+  // In the order of the host program's clusters.
+  std::vector<ClusterInterface> DescribeClusters() const;
 
   // The dimensions of a call's arguments that the model does not fix.
   std::vector<std::vector<bool>> DeclaredOpenDimensions(int cluster,

@@ -17,24 +17,46 @@ weir_cc_library(
 
 weir_cc_library(
     name = "session",
+    srcs = [
+        "library_session.cc",
+        "session.cc",
+    ],
+    hdrs = [
+        "library_session.h",
+        "session.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":file_grants",
         ":inputs",
+        ":library_file",
         ":saved_variables",
         ":session_options",
         "//compiler/driver:description",
         "//compiler/driver:front_end",
         "//compiler/formats:model_files",
         "//compiler/formats:selection",
+        "//compiler/formats:suggestion",
         "//compiler/formats:unpacked_model",
         "//compiler/ops:builtin_ops",
+        "//runtime/aot:c_tensors",
         "//runtime/api/cache:model_cache",
         "//runtime/core:float_mode",
         "//runtime/core:run_context",
         "//runtime/core:thread_pool",
         "//runtime/executor",
         "//runtime/kernels:resource_store",
+    ],
+)
+
+weir_cc_library(
+    name = "library_file",
+    linkopts = ["-ldl"],
+    pch = "mlir",
+    deps = [
+        "//compiler/formats/files:mapped_file",
+        "//compiler/formats/files:temporary_folder",
+        "//runtime/aot:library_types",
     ],
 )
 
@@ -86,19 +108,28 @@ weir_cc_library(
     deps = ["//runtime/core:tensor"],
 )
 
+weir_cc_library(
+    name = "session_testing",
+    testonly = True,
+    pch = "test",
+    visibility = ["//compiler/aot:__pkg__"],
+    deps = [
+        ":session",
+        "//third_party/googletest",
+    ],
+)
+
 weir_cc_test(
     name = "session_test",
     srcs = glob(
         ["*_test.cc"],
         exclude = ["allocation_test.cc"],
-    ) + [
-        "session_testing.cc",
-        "session_testing.h",
-    ],
+    ),
     data = ["//testdata"],
     deps = [
         ":custom_ops",
         ":session",
+        ":session_testing",
         "//compiler/formats/checkpoint:checkpoint_writer",
     ],
 )
@@ -106,10 +137,9 @@ weir_cc_test(
 # Apart from the others, since it replaces operator new.
 weir_cc_test(
     name = "allocation_test",
-    srcs = [
-        "allocation_test.cc",
-        "session_testing.cc",
-        "session_testing.h",
+    srcs = ["allocation_test.cc"],
+    deps = [
+        ":session",
+        ":session_testing",
     ],
-    deps = [":session"],
 )

@@ -17,6 +17,7 @@
 #include "runtime/api/cache/model_cache.h"
 #include "runtime/api/file_grants.h"
 #include "runtime/api/inputs.h"
+#include "runtime/api/library_session.h"
 #include "runtime/api/saved_variables.h"
 #include "runtime/core/float_mode.h"
 #include "runtime/core/thread_pool.h"
@@ -135,6 +136,11 @@ Result<std::unique_ptr<Session>> Session::Open(const std::string& path, const Se
                                                const SessionOptions& options) {
   return Capture([&] {
     Require(options.threads >= 0, "the number of threads cannot be ", options.threads);
+    if (IsLibraryFile(path)) {
+      std::unique_ptr<Session> session(new Session(nullptr));
+      session->library_ = std::make_unique<LibrarySession>(path, selection, options);
+      return session;
+    }
     return std::unique_ptr<Session>(
         new Session(State::Open(UnpackedModel(path), selection, options)));
   });
@@ -143,6 +149,7 @@ Result<std::unique_ptr<Session>> Session::Open(const std::string& path, const Se
 Result<ModelDescription> Session::Describe(const std::string& path, const Selection& selection,
                                            const SessionOptions& options) {
   return Capture([&] {
+    if (IsLibraryFile(path)) return DescribeLibrary(LibraryFile(path), selection);
     const driver::IrDump dump(options.dump_ir_dir);
     return driver::DescribeModel(path, selection,
                                  {.fold = options.fold, .dump = dump, .ops = options.ops})
@@ -154,14 +161,18 @@ Session::Session(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 Session::~Session() = default;
 
-const std::vector<TensorDescription>& Session::inputs() const { return state_->model().inputs; }
+const std::vector<TensorDescription>& Session::inputs() const {
+  return library_ ? library_->description().inputs : state_->model().inputs;
+}
 
-const std::vector<TensorDescription>& Session::outputs() const { return state_->model().outputs; }
+const std::vector<TensorDescription>& Session::outputs() const {
+  return library_ ? library_->description().outputs : state_->model().outputs;
+}
 
 Result<NamedTensors> Session::Run(const NamedTensors& inputs, const RunOptions& options) {
   return Capture([&] {
     std::vector<Tensor> values(outputs().size());
-    state_->Run(ArrangeInputs(this->inputs(), inputs), values, options);
+    ThrowIfError(Run(ArrangeInputs(this->inputs(), inputs), values, options));
 
     NamedTensors named;
     for (size_t index = 0; index < values.size(); ++index) {
@@ -173,7 +184,9 @@ Result<NamedTensors> Session::Run(const NamedTensors& inputs, const RunOptions& 
 
 Status Session::Run(std::span<const Tensor> inputs, std::span<Tensor> outputs,
                     const RunOptions& options) {
-  return Capture([&] { state_->Run(inputs, outputs, options); });
+  return Capture([&] {
+    library_ ? library_->Run(inputs, outputs, options) : state_->Run(inputs, outputs, options);
+  });
 }
 
 Result<std::vector<Tensor>> Session::Arrange(const NamedTensors& inputs) const {
@@ -181,15 +194,25 @@ Result<std::vector<Tensor>> Session::Arrange(const NamedTensors& inputs) const {
 }
 
 Status Session::SaveVariables(const std::string& prefix) const {
-  return Capture([&] { state_->SaveVariables(prefix); });
+  return Capture([&] {
+    Require(!library_, "a compiled library cannot save its variables");
+    state_->SaveVariables(prefix);
+  });
 }
 
 Status Session::RestoreVariables(const std::string& checkpoint) {
-  return Capture([&] { state_ = state_->OpenAgainWith(checkpoint); });
+  return Capture([&] {
+    Require(!library_, "a compiled library cannot restore its variables");
+    state_ = state_->OpenAgainWith(checkpoint);
+  });
 }
 
-void Session::WaitForCompilations() { state_->cache().Drain(); }
+void Session::WaitForCompilations() {
+  if (!library_) state_->cache().Drain();
+}
 
-SessionStatistics Session::statistics() const { return state_->cache().statistics(); }
+SessionStatistics Session::statistics() const {
+  return library_ ? SessionStatistics() : state_->cache().statistics();
+}
 
 }  // namespace weir

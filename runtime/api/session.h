@@ -26,6 +26,8 @@
 
 namespace weir {
 
+class LibrarySession;
+
 using NamedTensors = std::vector<std::pair<std::string, Tensor>>;
 
 // The deadline and cancellation also stop an endless loop.
@@ -43,7 +45,8 @@ struct RunOptions {
 class Session {
  public:
   // Opens any model that Weir reads, and runs its init ops. Fails with one
-  // message that lists every unsupported op.
+  // message that lists every unsupported op. A library from `weir compile`,
+  // whose name ends in .so, opens too; that runs its native code.
   static Result<std::unique_ptr<Session>> Open(const std::string& path, const Selection& selection,
                                                const SessionOptions& options = {});
 
@@ -92,7 +95,9 @@ class Session {
 
   explicit Session(std::unique_ptr<State> state);
 
+  // One of these is null.
   std::unique_ptr<State> state_;
+  std::unique_ptr<LibrarySession> library_;
 };
 
 }  // namespace weir

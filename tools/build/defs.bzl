@@ -18,6 +18,7 @@ _PCH_LIBRARIES = {
 # These run once for each node or command at most, and build in half the time unoptimised.
 _COLD_PACKAGES = [
     "compiler/algorithms",
+    "compiler/aot",
     "compiler/bridge/tpu",
     "compiler/expand",
     "compiler/lite",
@@ -105,7 +106,7 @@ def weir_cc_test(name, pch = "test", srcs = None, deps = [], copts = [], **kwarg
     deps = deps + [Label("//third_party/googletest")]
     _program(native.cc_test, name, pch, srcs, deps, copts, True, **kwargs)
 
-def weir_filecheck_test(name, src, tools = [Label("//tools:weir-opt")], data = []):
+def weir_filecheck_test(name, src, tools = [Label("//tools:weir-opt")], data = [], tags = []):
     """Runs the `RUN:` lines of a file, with FileCheck, not, split-file and `tools` on the path.
 
     In those lines %s is the file, %S its folder and %t a scratch path. A tool
@@ -116,6 +117,7 @@ def weir_filecheck_test(name, src, tools = [Label("//tools:weir-opt")], data = [
       src: the file.
       tools: the programs under test.
       data: other files that the lines read.
+      tags: as for any test.
     """
     programs = tools + [Label("@weir_sdk//:" + tool) for tool in ["FileCheck", "not", "split-file"]]
     native.sh_test(
@@ -126,6 +128,7 @@ def weir_filecheck_test(name, src, tools = [Label("//tools:weir-opt")], data = [
             for program in programs
         ],
         data = [src] + programs + data,
+        tags = tags,
     )
 
 # buildifier: disable=unnamed-macro

@@ -46,6 +46,7 @@ weir_cc_library(
     name = "shapes",
     deps = [
         ":arguments",
+        "//compiler/formats/numpy:array_files",
         "//runtime/core:attributes",
         "//third_party/llvm",
     ],
@@ -243,6 +244,17 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "compile",
+    deps = [
+        ":command",
+        ":model_flags",
+        ":shapes",
+        ":terminal",
+        "//compiler/aot:compile_library",
+    ],
+)
+
+weir_cc_library(
     name = "convert",
     pch = "mlir",
     deps = [
@@ -265,6 +277,7 @@ weir_cc_library(
     deps = [
         ":bench",
         ":command",
+        ":compile",
         ":completion",
         ":convert",
         ":inspect",

@@ -21,6 +21,8 @@ const Flag& FindFlag(std::string_view name, std::span<const FlagGroup> groups) {
   throw Misuse(StrCat("unknown flag '", name, "'", DidYouMean(name, names)));
 }
 
+Misuse GivenTwice(const Flag& flag) { return Misuse(StrCat(flag.name, " is given twice")); }
+
 template <typename Number>
 std::optional<Number> ParseNumber(const std::string& text) {
   Number number{};
@@ -32,6 +34,7 @@ std::optional<Number> ParseNumber(const std::string& text) {
 }  // namespace
 
 Arguments::Arguments(std::span<const std::string> words, std::span<const FlagGroup> groups) {
+  sections_.push_back({});
   for (size_t at = 0; at < words.size(); ++at) {
     const std::string& word = words[at];
     if (!word.starts_with('-')) {
@@ -54,7 +57,9 @@ Arguments::Arguments(std::span<const std::string> words, std::span<const FlagGro
     if (value.empty() && !flag.value.empty()) {
       throw Misuse(StrCat("expected ", flag.value, " after ", flag.name));
     }
-    if (Has(flag) && !flag.repeats) throw Misuse(StrCat(flag.name, " is given twice"));
+    if (flag.starts_section) sections_.push_back({});
+    if (sections_.back().Has(flag) && !flag.repeats) throw GivenTwice(flag);
+    sections_.back().values_[flag.name].push_back(value);
     values_[flag.name].push_back(value);
   }
   if (model_.empty()) throw Misuse("expected a MODEL");
@@ -65,6 +70,7 @@ std::vector<std::string> Arguments::All(const Flag& flag) const {
 }
 
 std::string Arguments::Text(const Flag& flag) const {
+  if (All(flag).size() > 1) throw GivenTwice(flag);
   return Has(flag) ? values_.at(flag.name).front() : "";
 }
 

@@ -29,6 +29,8 @@ struct Flag {
   bool repeats = false;
   // The values that a shell should offer, separated by spaces; empty for files.
   std::string_view choices;
+  // Whether the flags after it form another section, in which any of them may come again.
+  bool starts_section = false;
 };
 
 struct FlagGroup {
@@ -57,7 +59,13 @@ class Arguments {
   // The position of the flag's value among `choices`.
   std::optional<size_t> Choice(const Flag& flag, std::span<const std::string> choices) const;
 
+  // The flags of each section. There is at least one.
+  const std::vector<Arguments>& sections() const { return sections_; }
+
  private:
+  Arguments() = default;
+
+  std::vector<Arguments> sections_;
   std::string model_;
   std::map<std::string_view, std::vector<std::string>> values_;
 };

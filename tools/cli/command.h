@@ -27,6 +27,7 @@ struct Command {
 Command InspectCommand();
 Command RunCommand();
 Command BenchCommand();
+Command CompileCommand();
 Command ConvertCommand();
 
 }  // namespace weir::cli

@@ -19,8 +19,6 @@ namespace {
 
 constexpr Flag kTo = {"--to", "FORMAT", "graphdef, stablehlo or tflite"};
 constexpr Flag kOutput = {"-o", "OUT", "the file to write; a GraphDef named *.pbtxt is text"};
-constexpr Flag kExample = {"--inputs", "IN.npz",
-                           "take the shapes, never the values, of these arrays"};
 constexpr Flag kVerify = {
     "--verify", "",
     "run the model and the result, on --inputs or else on made-up ones, and compare"};
@@ -51,15 +49,6 @@ const Format& FormatOf(const Arguments& arguments) {
   return kFormats[arguments.Choice(kTo, names).value_or(0)];
 }
 
-// A --shape wins over the example's array of the same name.
-NamedShapes AllShapes(const Arguments& arguments, const NamedTensors& examples) {
-  NamedShapes shapes = ShapesOf(arguments);
-  for (const auto& [name, array] : examples) {
-    if (FindByName(shapes, name) == nullptr) shapes.emplace_back(name, PartialShape{array.shape()});
-  }
-  return shapes;
-}
-
 void Convert(const Arguments& arguments) {
   const Format& format = FormatOf(arguments);
   const std::string output = arguments.Required(kOutput);
@@ -68,7 +57,7 @@ void Convert(const Arguments& arguments) {
       arguments.Has(kExample) ? formats::ReadNpz(arguments.Text(kExample)).value() : NamedTensors();
   const driver::Conversion conversion{.path = arguments.model(),
                                       .selection = SelectionOf(arguments),
-                                      .shapes = AllShapes(arguments, examples),
+                                      .shapes = AllShapesOf(arguments),
                                       .fold = options.fold,
                                       .dump = driver::IrDump(options.dump_ir_dir)};
 

@@ -85,7 +85,7 @@ void PrintInspection(const Inspection& inspection) {
   Print(summary.format, summary.tags.empty() ? "" : ", tagged ",
         Printable(StrJoin(summary.tags, ",")), "\n");
   std::ranges::for_each(summary.signatures, PrintSignature);
-  PrintOpCounts(summary.op_counts);
+  if (!summary.op_counts.empty()) PrintOpCounts(summary.op_counts);
   std::ranges::for_each(inspection.plans, PrintPlan);
 }
 

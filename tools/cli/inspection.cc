@@ -5,6 +5,7 @@
 
 #include "compiler/driver/context.h"
 #include "compiler/ops/builtin_ops.h"
+#include "runtime/api/library_session.h"
 
 namespace weir::cli {
 namespace {
@@ -20,10 +21,29 @@ void Refine(const std::vector<TensorDescription>& inferred,
   }
 }
 
+std::vector<SignatureTensor> ListTensors(const weir_tensors& tensors) {
+  std::vector<SignatureTensor> listed;
+  for (const auto& [name, dtype, shape] : DescribeTensors(tensors)) {
+    listed.push_back({.name = name, .tensor = name, .dtype = dtype, .shape = shape});
+  }
+  return listed;
+}
+
+Inspection InspectLibrary(const LibraryFile& library) {
+  Inspection inspection = {{.format = "compiled library"}};
+  for (const weir_signature& signature : library.signatures()) {
+    inspection.summary.signatures.push_back(
+        {signature.name, ListTensors(signature.inputs), ListTensors(signature.outputs)});
+  }
+  return inspection;
+}
+
 }  // namespace
 
 Inspection Inspect(const std::string& path, const Selection& selection,
                    const SessionOptions& options) {
+  if (IsLibraryFile(path)) return InspectLibrary(LibraryFile(path));
+
   const std::unique_ptr<mlir::MLIRContext> context = driver::CreateContext();
   Inspection inspection;
   inspection.summary =

@@ -59,10 +59,10 @@ const Command& FindCommand(const std::vector<Command>& commands, const std::stri
 }
 
 void Dispatch(std::vector<std::string> words) {
-  std::vector<Command> commands = {InspectCommand(), RunCommand(), BenchCommand(),
+  std::vector<Command> commands = {InspectCommand(), RunCommand(), BenchCommand(), CompileCommand(),
                                    ConvertCommand()};
   for (Command& command : commands) command.flags.push_back(LimitFlags());
-  if (words.empty()) throw Misuse("expected a command: inspect, run, bench or convert");
+  if (words.empty()) throw Misuse("expected a command: inspect, run, bench, compile or convert");
   if (words[0] == "help") words[0] = "--help";
   const bool help = std::erase(words, "--help") + std::erase(words, "-h") > 0;
   if (words.empty()) return PrintOverview(commands);

@@ -1,5 +1,6 @@
 #include "tools/cli/shapes.h"
 
+#include "compiler/formats/numpy/array_files.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -20,6 +21,15 @@ NamedShapes ShapesOf(const Arguments& arguments) {
       }
     }
     shapes.emplace_back(name, PartialShape{dims});
+  }
+  return shapes;
+}
+
+NamedShapes AllShapesOf(const Arguments& arguments) {
+  NamedShapes shapes = ShapesOf(arguments);
+  if (!arguments.Has(kExample)) return shapes;
+  for (const auto& [name, array] : formats::ReadNpz(arguments.Text(kExample)).value()) {
+    if (FindByName(shapes, name) == nullptr) shapes.emplace_back(name, PartialShape{array.shape()});
   }
   return shapes;
 }

@@ -18,10 +18,16 @@ inline constexpr Flag kShape = {"--shape", "NAME=1x224x224x3",
                                 "an input's shape; ? leaves a dimension open, NAME= is a scalar",
                                 true};
 
+inline constexpr Flag kExample = {"--inputs", "IN.npz",
+                                  "take the shapes, never the values, of these arrays"};
+
 using NamedShapes = std::vector<std::pair<std::string, PartialShape>>;
 
 // Throws a Misuse if one is malformed.
 NamedShapes ShapesOf(const Arguments& arguments);
+
+// The same, with the shapes of the example's arrays for the inputs that have no --shape.
+NamedShapes AllShapesOf(const Arguments& arguments);
 
 // Whether both name one tensor, with or without ":0".
 bool SameName(std::string_view a, std::string_view b);

@@ -8,6 +8,7 @@ weir_cc_library(
 weir_cc_library(
     name = "machine_code_generator",
     pch = "mlir",
+    visibility = ["//compiler/aot:__pkg__"],
     deps = [
         "//compiler/codegen/target",
         "//runtime/core:status",
@@ -44,4 +45,7 @@ weir_cc_test(
     ],
 )
 
-weir_cc_library(name = "code_pages", visibility = ["//compiler/codegen:__pkg__"])
+weir_cc_library(
+    name = "code_pages",
+    visibility = ["//compiler/codegen:__pkg__"],
+)

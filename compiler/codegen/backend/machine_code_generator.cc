@@ -32,8 +32,11 @@ MachineCodeGenerator::MachineCodeGenerator(Target target) : target_(std::move(ta
 
   llvm::TargetOptions options;
   if (triple.isRISCV()) options.MCOptions.ABIName = "lp64d";
+  options.UseInitArray = true;
+  // POWER's small model leaves a whole library room for only 8,192 constants.
+  const auto model = triple.isPPC64() ? llvm::CodeModel::Medium : llvm::CodeModel::Small;
   machine_.reset(back_end->createTargetMachine(triple, target_.cpu, target_.features, options,
-                                               llvm::Reloc::PIC_, llvm::CodeModel::Small,
+                                               llvm::Reloc::PIC_, model,
                                                llvm::CodeGenOptLevel::Default));
 }
 
@@ -41,8 +44,12 @@ MachineCodeGenerator::~MachineCodeGenerator() = default;
 
 std::string MachineCodeGenerator::Generate(llvm::Module& module, llvm::CodeGenFileType format) {
   AssignTarget(module);
-  Simplify(module);
+  MarkAsKernels(module);
+  RunPasses(module, kPasses);
+  return Emit(module, format);
+}
 
+std::string MachineCodeGenerator::Emit(llvm::Module& module, llvm::CodeGenFileType format) {
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   llvm::legacy::PassManager passes;
@@ -56,7 +63,9 @@ void MachineCodeGenerator::AssignTarget(llvm::Module& module) const {
   module.setTargetTriple(machine_->getTargetTriple());
   module.setDataLayout(machine_->createDataLayout());
   module.setPICLevel(llvm::PICLevel::BigPIC);
+}
 
+void MachineCodeGenerator::MarkAsKernels(llvm::Module& module) const {
   // Left alone, LLVM splits 512-bit vectors on most CPUs that have them.
   const std::string vector_bits = std::to_string(8 * target_.vector_bytes);
   for (llvm::Function& function : module) {
@@ -67,7 +76,7 @@ void MachineCodeGenerator::AssignTarget(llvm::Module& module) const {
   }
 }
 
-void MachineCodeGenerator::Simplify(llvm::Module& module) const {
+void MachineCodeGenerator::RunPasses(llvm::Module& module, const char* pipeline) const {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager call_graph;
@@ -79,7 +88,7 @@ void MachineCodeGenerator::Simplify(llvm::Module& module) const {
   builder.crossRegisterProxies(loops, functions, call_graph, modules);
 
   llvm::ModulePassManager passes;
-  llvm::cantFail(builder.parsePassPipeline(passes, kPasses));
+  llvm::cantFail(builder.parsePassPipeline(passes, pipeline));
   passes.run(module, modules);
 }
 

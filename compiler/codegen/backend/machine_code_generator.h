@@ -22,9 +22,13 @@ class MachineCodeGenerator {
 
   std::string Generate(llvm::Module& module, llvm::CodeGenFileType format);
 
- private:
+  // The steps of Generate, for a module that is no kernel.
   void AssignTarget(llvm::Module& module) const;
-  void Simplify(llvm::Module& module) const;
+  void RunPasses(llvm::Module& module, const char* pipeline) const;
+  std::string Emit(llvm::Module& module, llvm::CodeGenFileType format);
+
+ private:
+  void MarkAsKernels(llvm::Module& module) const;
 
   Target target_;
   std::unique_ptr<llvm::TargetMachine> machine_;

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/codegen/target/arithmetic_features.h"
 #include "llvm-c/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -127,6 +128,7 @@ Target Describe(std::string_view cpu, std::string_view triple_name) {
     if (name != "generic") target.cpu = name.str();
   } else if (triple.isRISCV()) {
     target.features = "+m,+a,+f,+d,+c";  // What Linux's ABI assumes.
+    if (cpu.empty()) target.features += ",+v";
   }
 
   // LLVM only warns of an unknown CPU, and aborts on a 32-bit one.
@@ -152,13 +154,10 @@ void RequireHostCanRun(const Target& target) {
   Require(triple.getArch() == host_triple.getArch() && triple.getOS() == host_triple.getOS(),
           "code for ", target.triple, " cannot run on this machine, which is ", host.triple);
 
-  const auto wanted = DescribeCpu(target.triple, target.cpu, target.features);
   const auto present = DescribeCpu(host.triple, host.cpu, host.features);
-  for (llvm::StringRef feature : llvm::split(FindArchitecture(triple).arithmetic_features, ' ')) {
-    const std::string flag = "+" + feature.str();
-    Require(!wanted->checkFeatures(flag) || present->checkFeatures(flag), "code for CPU '",
-            target.cpu, "' cannot run on this machine (", host.cpu, "), which lacks ",
-            feature.str());
+  for (const std::string& feature : ArithmeticFeatures(target)) {
+    Require(present->checkFeatures("+" + feature), "code for CPU '", target.cpu,
+            "' cannot run on this machine (", host.cpu, "), which lacks ", feature);
   }
 }
 
@@ -177,11 +176,22 @@ Status CheckHostCanRun(const Target& target) {
   return Capture([&] { RequireHostCanRun(target); });
 }
 
+std::vector<std::string> ArithmeticFeatures(const Target& target) {
+  const Architecture& architecture = FindArchitecture(llvm::Triple(target.triple));
+  const auto cpu = DescribeCpu(target.triple, target.cpu, target.features);
+  std::vector<std::string> features;
+  for (const llvm::StringRef feature : llvm::split(architecture.arithmetic_features, ' ')) {
+    if (cpu->checkFeatures("+" + feature.str())) features.push_back(feature.str());
+  }
+  return features;
+}
+
 void InitializeBackEnds() {
 #define WEIR_INITIALIZE_BACK_END(name) \
   LLVMInitialize##name##TargetInfo();  \
   LLVMInitialize##name##Target();      \
   LLVMInitialize##name##TargetMC();    \
+  LLVMInitialize##name##AsmParser();   \
   LLVMInitialize##name##AsmPrinter()
 
   static std::once_flag once;

@@ -1,0 +1,144 @@
+#include "runtime/aot/image.h"
+
+#include <bit>
+#include <type_traits>
+
+namespace weir::aot {
+namespace {
+
+// Each record lists its fields once, for reading and for writing.
+template <typename Record, typename Visit>
+void VisitFields(Record& x, Visit visit) {
+  using Type = std::remove_const_t<Record>;
+  if constexpr (std::is_same_v<Type, Condition>) {
+    visit(x.extent, x.relation);
+  } else if constexpr (std::is_same_v<Type, Cpu>) {
+    visit(x.name, x.features);
+  } else if constexpr (std::is_same_v<Type, Packing>) {
+    VisitPackingFields(x, visit);
+  } else if constexpr (std::is_same_v<Type, StoredPacking>) {
+    visit(x.packing, x.weights, x.dtype);
+  } else if constexpr (std::is_same_v<Type, Routine>) {
+    visit(x.program, x.constants, x.kernels);
+  } else if constexpr (std::is_same_v<Type, ClusterCase>) {
+    visit(x.domain.ranks, x.domain.read, x.domain.conditions, x.carried, x.routines, x.error);
+  } else if constexpr (std::is_same_v<Type, Cluster>) {
+    visit(x.description, x.cases);
+  } else if constexpr (std::is_same_v<Type, Entry>) {
+    visit(x.program, x.constants, x.clusters, x.main_function, x.init_function, x.flush_denormals,
+          x.may_keep_inputs);
+  } else {
+    visit(x.cpus, x.packings, x.routines, x.entries, x.weights);
+  }
+}
+
+// Differences wrap around.
+int64_t Minus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) - uint64_t(b)); }
+int64_t Plus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) + uint64_t(b)); }
+
+// A packing lists the offset of every row, and those mostly rise in even steps.
+void WriteSteps(ByteWriter& writer, const std::vector<int64_t>& values) {
+  writer.WriteInteger(std::ssize(values));
+  int64_t last = 0;
+  for (size_t next = 0; next < values.size();) {
+    const int64_t step = Minus(values[next], last);
+    int64_t repeats = 0;
+    for (; next < values.size() && Minus(values[next], last) == step; ++repeats) {
+      last = values[next++];
+    }
+    writer.WriteInteger(step);
+    writer.WriteInteger(repeats);
+  }
+}
+
+void ReadSteps(ByteReader& reader, std::vector<int64_t>& values) {
+  int64_t last = 0;
+  for (const int64_t count = reader.ReadInteger(); std::ssize(values) < count;) {
+    const int64_t step = reader.ReadInteger();
+    for (int64_t repeats = reader.ReadInteger(); repeats > 0; --repeats) {
+      last = Plus(last, step);
+      values.push_back(last);
+    }
+  }
+}
+
+template <typename T>
+void Write(ByteWriter& writer, const T& value) {
+  if constexpr (std::is_same_v<T, double>) {
+    writer.WriteInteger(std::bit_cast<int64_t>(value));
+  } else if constexpr (std::is_scalar_v<T>) {
+    writer.WriteInteger(static_cast<int64_t>(value));
+  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+    writer.WriteString(value);
+  } else if constexpr (std::is_same_v<T, Extent>) {
+    writer.WriteExtent(value);
+  } else if constexpr (std::is_same_v<T, Tensor>) {
+    writer.WriteTensor(value);
+  } else if constexpr (std::is_same_v<T, CompiledProgram>) {
+    WriteProgram(value, writer);
+  } else if constexpr (std::is_same_v<T, executor::Program>) {
+    value.Write(writer);
+  } else if constexpr (std::is_same_v<T, std::vector<int64_t>>) {
+    WriteSteps(writer, value);
+  } else if constexpr (requires { value.begin(); }) {
+    writer.WriteInteger(std::ssize(value));
+    for (const auto& item : value) Write(writer, item);
+  } else {
+    VisitFields(value, [&](const auto&... fields) { (Write(writer, fields), ...); });
+  }
+}
+
+template <typename T>
+void Read(ByteReader& reader, T& value) {
+  if constexpr (std::is_same_v<T, double>) {
+    value = std::bit_cast<double>(reader.ReadInteger());
+  } else if constexpr (std::is_scalar_v<T>) {
+    value = static_cast<T>(reader.ReadInteger());
+  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+    value = reader.ReadString();
+  } else if constexpr (std::is_same_v<T, Extent>) {
+    value = reader.ReadExtent();
+  } else if constexpr (std::is_same_v<T, Tensor>) {
+    value = reader.ReadTensor();
+  } else if constexpr (std::is_same_v<T, CompiledProgram>) {
+    value = ReadProgram(reader);
+  } else if constexpr (std::is_same_v<T, executor::Program>) {
+    value = executor::Program::Read(reader);
+  } else if constexpr (std::is_same_v<T, std::vector<int64_t>>) {
+    ReadSteps(reader, value);
+  } else if constexpr (requires { value.begin(); }) {
+    [[maybe_unused]] const int64_t count = reader.ReadCount();
+    if constexpr (requires { value.clear(); }) value = T(count);
+    for (auto& item : value) Read(reader, item);
+  } else {
+    VisitFields(value, [&](auto&... fields) { (Read(reader, fields), ...); });
+  }
+}
+
+template <typename T>
+std::string ToBytes(const T& value) {
+  std::string bytes;
+  ByteWriter writer([&](std::string_view piece) { bytes += piece; });
+  Write(writer, value);
+  return bytes;
+}
+
+template <typename T>
+T FromBytes(std::string_view bytes) {
+  ByteReader reader(bytes, nullptr);
+  T value;
+  Read(reader, value);
+  return value;
+}
+
+}  // namespace
+
+void WriteImage(const Image& image, ByteWriter& writer) { Write(writer, image); }
+std::string Encode(const StoredPacking& packing) { return ToBytes(packing); }
+std::string Encode(const Routine& routine) { return ToBytes(routine); }
+
+Image ReadImage(std::string_view bytes) { return FromBytes<Image>(bytes); }
+StoredPacking DecodePacking(std::string_view bytes) { return FromBytes<StoredPacking>(bytes); }
+Routine DecodeRoutine(std::string_view bytes) { return FromBytes<Routine>(bytes); }
+
+}  // namespace weir::aot
