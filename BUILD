@@ -1,4 +1,5 @@
 exports_files([
     "LICENSE",
     "docs/ops.md",
+    "docs/pass-reference.md",
 ])

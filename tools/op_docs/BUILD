@@ -1,5 +1,7 @@
 load("//tools/build:defs.bzl", "weir_cc_binary")
 
+exports_files(["page_is_current_test.sh"])
+
 weir_cc_binary(
     name = "op_docs",
     srcs = ["main.cc"],

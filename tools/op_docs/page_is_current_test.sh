@@ -3,6 +3,6 @@
 set -euo pipefail
 
 if ! "$1" | diff "$2" -; then
-  echo "docs/ops.md is out of date. Run: ./bazelw run //tools/op_docs > docs/ops.md" >&2
+  echo "$2 is out of date. Run: ./bazelw run //$(dirname "$1") > $2" >&2
   exit 1
 fi

@@ -29,6 +29,7 @@ cc_binary(
     tags = MANUAL,
     deps = [library for _, _, library in TOOLS] + [
         ":unused_back_ends",
+        "//runtime/api/c:c_api",
         "//runtime/api/python:binding",
     ],
 )

@@ -16,6 +16,7 @@ _COMPRESSION_LEVEL = 6
 
 _FOLDERS = {
     "docs": "docs",
+    "include": "runtime/api/c/include",
     "testdata/shapes_cnn": "testdata/shapes_cnn",
 }
 

@@ -39,14 +39,22 @@ class Model:
     Any number of threads may call it at once, and none holds the GIL while the model runs.
     """
 
+    # Held here, since the modules may be gone by the time that the last model is.
+    _free = staticmethod(_binding.free_model)
+    _current_process = staticmethod(os.getpid)
+
     def __init__(self, handle: ctypes.c_void_p) -> None:
         self._handle = handle
         self._process = os.getpid()
         self._inputs = dict(_describe(handle, outputs=False))
         # A list, since two outputs may have one name.
         self._outputs = _describe(handle, outputs=True)
-        weakref.finalize(self, _free, handle, self._process).atexit = False
         _OPEN_MODELS.add(self)
+
+    def __del__(self) -> None:
+        # A forked process would wait for threads that it does not have.
+        if self._process == self._current_process():
+            self._free(self._handle)
 
     @property
     def inputs(self) -> Mapping[str, TensorSpec]:
@@ -105,12 +113,6 @@ class Model:
 
 
 _OPEN_MODELS: weakref.WeakSet[Model] = weakref.WeakSet()
-
-
-def _free(handle: ctypes.c_void_p, process: int) -> None:
-    # A forked process would wait for threads that it does not have.
-    if process == os.getpid():
-        _binding.free_model(handle)
 
 
 @atexit.register
