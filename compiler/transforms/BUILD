@@ -100,10 +100,7 @@ weir_pass(
 
 weir_pass(
     name = "executor_to_functional",
-    deps = [
-        "//compiler/dialect/tf",
-        "//compiler/dialect/tf_executor",
-    ],
+    deps = ["//compiler/dialect/tf_executor"],
 )
 
 weir_pass(
@@ -229,6 +226,7 @@ weir_pass(
         "//compiler/dialect/tf",
         "//compiler/transforms/analysis:module_facts",
         "//compiler/transforms/analysis:node_facts",
+        "//compiler/transforms/rewriting:commutation",
         "//compiler/transforms/rewriting:replace_value",
     ],
 )
@@ -238,6 +236,7 @@ weir_pass(
     deps = [
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_device",
+        "//compiler/transforms/rewriting:commutation",
         "//compiler/transforms/rewriting:replace_value",
     ],
 )

@@ -134,7 +134,8 @@ bool MustStay(Operation* op) {
          llvm::any_of(op->getDiscardableAttrs(), [](mlir::NamedAttribute attribute) {
            const llvm::StringRef name = attribute.getName();
            return name.starts_with("_tpu") || name.starts_with("_replication") ||
-                  name.starts_with_insensitive("_xla");
+                  (name.starts_with_insensitive("_xla") &&
+                   name != "_xla_propagate_compile_time_consts");
          });
 }
 

@@ -11,7 +11,11 @@ std::unique_ptr<mlir::Pass> CreateControlFlowToFunctionsPass() {
                         [](mlir::ModuleOp module) {
                           FunctionFactory functions(module);
                           module.walk([&](mlir::Operation* op) {
-                            if (IsRegionControlFlow(op)) ToFunctional(op, functions);
+                            if (!IsRegionControlFlow(op)) return;
+                            // Constants that the regions used are now hidden behind a call.
+                            ToFunctional(op, functions)
+                                ->setAttr("_xla_propagate_compile_time_consts",
+                                          mlir::BoolAttr::get(module.getContext(), true));
                           });
                           return mlir::success();
                         });

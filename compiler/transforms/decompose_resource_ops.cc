@@ -36,16 +36,17 @@ bool MayBeScalar(Value value) {
 // Makes the ops that replace one op, which is known to fit its definition.
 class Decomposer {
  public:
-  explicit Decomposer(Operation* op) : op_(op), builder_(op) {}
+  Decomposer(Operation* op, bool checks_shapes)
+      : op_(op), builder_(op), checks_shapes_(checks_shapes) {}
 
   void Gather() {
-    mlir::NamedAttrList attributes;
-    if (const mlir::Attribute given = op_->getAttr("batch_dims"))
-      attributes.set("batch_dims", given);
-    const auto batch_dims = op_->getAttrOfType<mlir::IntegerAttr>("batch_dims");
+    const auto given = op_->getAttrOfType<mlir::IntegerAttr>("batch_dims");
+    const int64_t batch_dims = given ? given.getInt() : 0;
+    const mlir::NamedAttribute attributes =
+        builder_.getNamedAttr("batch_dims", builder_.getI64IntegerAttr(batch_dims));
     const Value result = op_->getResult(0);
     const Value params = Read(op_->getOperand(0), result);
-    const Value axis = builder_.Int(batch_dims ? batch_dims.getInt() : 0);
+    const Value axis = builder_.Constant(Tensor::Scalar(batch_dims));
     op_->replaceAllUsesWith(builder_.Node("GatherV2", result.getType(),
                                           {params, op_->getOperand(1), axis}, attributes));
   }
@@ -110,10 +111,10 @@ class Decomposer {
     return builder_.Op("ReadVariableOp", says ? held[0] : UnrankedLike(like), handle);
   }
 
-  // An operand that broadcasts must not change the variable's shape.
+  // An operand that broadcasts must not change the variable's shape, which a host can check.
   void Assign(Value handle, Value value) {
     builder_.Node("AssignVariableOp", {}, {handle, value},
-                  builder_.getNamedAttr("validate_shape", builder_.getBoolAttr(true)));
+                  builder_.getNamedAttr("validate_shape", builder_.getBoolAttr(checks_shapes_)));
   }
 
   // Assigns `pure_op` of the old value and `operands`, the last of which has the variable's dtype.
@@ -130,33 +131,34 @@ class Decomposer {
 
   Operation* op_;
   TfBuilder builder_;
+  bool checks_shapes_;
 };
 
 // These two return whether they have made the op's replacement.
-bool DecomposeInPlaceUpdate(Operation* op) {
+bool DecomposeInPlaceUpdate(Operation* op, Decomposer decomposer) {
   StringRef type = tf::OpType(op);
   if (type == "AssignAddVariableOp" || type == "AssignSubVariableOp") {
-    Decomposer(op).Accumulate(type == "AssignAddVariableOp" ? "AddV2" : "Sub");
+    decomposer.Accumulate(type == "AssignAddVariableOp" ? "AddV2" : "Sub");
   } else if (type.consume_front("ResourceScatterNd")) {
-    Decomposer(op).ScatterNd(type);
+    decomposer.ScatterNd(type);
   } else if (type.consume_front("ResourceScatter") && type != "Mul" && type != "Div") {
-    Decomposer(op).Scatter(type);
+    decomposer.Scatter(type);
   } else {
     return false;
   }
   return true;
 }
 
-bool DecomposeOther(Operation* op, const ops::OpDef& definition) {
+bool DecomposeOther(Operation* op, const ops::OpDef& definition, Decomposer decomposer) {
   const StringRef type = tf::OpType(op);
   if (const optimizers::Step step = optimizers::FindStep(type)) {
-    Decomposer(op).Optimize(step, definition);
+    decomposer.Optimize(step, definition);
   } else if (type == "ResourceGather") {
-    Decomposer(op).Gather();
+    decomposer.Gather();
   } else if (type == "ResourceGatherNd") {
-    Decomposer(op).GatherNd();
+    decomposer.GatherNd();
   } else if (type == "ResourceStridedSliceAssign") {
-    Decomposer(op).StridedSliceAssign();
+    decomposer.StridedSliceAssign();
   } else {
     return type == "DisableCopyOnRead";
   }
@@ -195,7 +197,9 @@ void DecomposeResourceOps(mlir::Region& region, bool keep_updates_in_place) {
   region.walk([&](Operation* op) {
     const ops::OpDef* definition = tf::DefinitionOf(op);
     if (definition == nullptr || !definition->is_stateful()) return;
-    if (DecomposeOther(op, *definition) || (!keep_updates_in_place && DecomposeInPlaceUpdate(op))) {
+    const Decomposer decomposer(op, /*checks_shapes=*/keep_updates_in_place);
+    if (DecomposeOther(op, *definition, decomposer) ||
+        (!keep_updates_in_place && DecomposeInPlaceUpdate(op, decomposer))) {
       op->erase();
     }
   });

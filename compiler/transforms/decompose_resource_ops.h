@@ -23,7 +23,8 @@ namespace weir {
 
 // With `keep_updates_in_place` (the option `keep-updates-in-place`), AssignAddVariableOp,
 // AssignSubVariableOp and the scatters stay too. Their host kernels are atomic and copy nothing,
-// which a read followed by an assignment cannot promise.
+// which a read followed by an assignment cannot promise. The assignments that are made then check
+// their shapes.
 std::unique_ptr<mlir::Pass> CreateDecomposeResourceOpsPass(bool keep_updates_in_place = false);
 
 // Does the same to the ops of one region.

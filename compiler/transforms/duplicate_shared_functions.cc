@@ -22,7 +22,10 @@ LogicalResult CheckFinite(mlir::ModuleOp module, const mlir::SymbolTable& symbol
   for (FuncOp function : module.getOps<FuncOp>()) {
     const auto size = sizes.find(function);
     if (size == sizes.end()) {
-      return mlir::emitError(function.getLoc(), "@") << function.getName() << " leads to recursion";
+      return mlir::emitError(
+                 function.getLoc(),
+                 "A recursive call graph cannot be transformed to one use for all functions: @")
+             << function.getName() << " leads to recursion";
     }
     if (size->second > kMaxExpandedOps) {
       return mlir::emitError(function.getLoc(), "copying the callees of @")

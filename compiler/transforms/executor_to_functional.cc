@@ -1,6 +1,5 @@
 #include "compiler/transforms/executor_to_functional.h"
 
-#include "compiler/dialect/tf/node.h"
 #include "compiler/dialect/tf_executor/ops.h"
 #include "compiler/transforms/pass.h"
 
@@ -13,8 +12,9 @@ using tf_executor::IslandOp;
 mlir::WalkResult Flatten(GraphOp graph) {
   for (mlir::Operation& node : graph.getBody()->without_terminator()) {
     if (!llvm::isa<IslandOp>(node)) {
-      return tf::EmitNodeError(&node)
-             << "has no functional form; run tf-executor-functionalize-control-flow first";
+      return node.emitOpError(
+          "is not supported for lifting out of tf_executor.graph, expected tf_executor.island; run "
+          "tf-executor-functionalize-control-flow first");
     }
   }
 

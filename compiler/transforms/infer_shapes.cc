@@ -10,6 +10,7 @@
 #include "compiler/transforms/analysis/module_facts.h"
 #include "compiler/transforms/analysis/node_facts.h"
 #include "compiler/transforms/pass.h"
+#include "compiler/transforms/rewriting/commutation.h"
 #include "compiler/transforms/rewriting/replace_value.h"
 
 namespace weir {
@@ -125,11 +126,19 @@ mlir::LogicalResult Run(mlir::ModuleOp module) {
   return mlir::success();
 }
 
+constexpr PassDescription kDescription = {"tf-shape-inference",
+                                          "Refine the types of tensors, lists and resources"};
+
 }  // namespace
 
-std::unique_ptr<mlir::Pass> CreateInferShapesPass() {
-  return MakeModulePass({"tf-shape-inference", "Refine the types of tensors, lists and resources"},
-                        Run);
+std::unique_ptr<mlir::Pass> CreateInferShapesPass() { return MakeModulePass(kDescription, Run); }
+
+std::unique_ptr<mlir::Pass> CreateInferShapesAndCommutePass() {
+  return MakeModulePass(kDescription, [](mlir::ModuleOp module) {
+    const mlir::LogicalResult result = Run(module);
+    module.walk([](Operation* op) { MoveConstantRight(op); });
+    return result;
+  });
 }
 
 }  // namespace weir

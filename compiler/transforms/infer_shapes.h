@@ -16,6 +16,9 @@ namespace weir {
 
 std::unique_ptr<mlir::Pass> CreateInferShapesPass();
 
+// The pass under that flag, which like TensorFlow's also turns `2 * x` into `x * 2`.
+std::unique_ptr<mlir::Pass> CreateInferShapesAndCommutePass();
+
 }  // namespace weir
 
 #endif  // WEIR_COMPILER_TRANSFORMS_INFER_SHAPES_H_

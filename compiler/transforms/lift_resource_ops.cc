@@ -53,7 +53,8 @@ LogicalResult BypassLoop(tf::WhileRegionOp loop) {
   if (failed(CheckCondition(loop, loop.getCond()))) return failure();
   mlir::Block& body = loop.getBody().front();
   llvm::BitVector handles(loop.getNumResults());
-  for (const auto [index, input] : llvm::enumerate(loop.getInput())) {
+  for (const unsigned index : llvm::reverse(llvm::seq(loop.getNumResults()))) {
+    const Value input = loop.getOperand(index);
     if (!tf_type::IsResource(input.getType())) continue;
     const Value next = SkipIdentities(body.back().getOperand(index));
     if (next != body.getArgument(index) && next != input) {
@@ -80,7 +81,8 @@ LogicalResult BypassBranches(Operation* op) {
         return region.front().back().getOperand(index) == first;
       };
       if (!llvm::all_of(op->getRegions(), agrees)) {
-        return op->emitError("Result #") << index << " not tied to the same capture across all regions";
+        return op->emitError("Result #")
+               << index << " not tied to the same capture across all regions";
       }
       if (!op->isAncestor(first.getParentBlock()->getParentOp())) result.replaceAllUsesWith(first);
       has_handles = true;
@@ -191,8 +193,9 @@ LogicalResult Run(mlir::ModuleOp module) {
   llvm::SmallVector<tf_device::ClusterOp> clusters;
   module.walk([&](tf_device::ClusterOp cluster) { clusters.push_back(cluster); });
   Lifter lifter(module);
-  return success(llvm::all_of(
-      clusters, [&](tf_device::ClusterOp cluster) { return lifter.LiftOutOf(cluster).succeeded(); }));
+  return success(llvm::all_of(clusters, [&](tf_device::ClusterOp cluster) {
+    return lifter.LiftOutOf(cluster).succeeded();
+  }));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "compiler/dialect/tf/ops.h"
 #include "compiler/dialect/tf/values.h"
 #include "compiler/dialect/tf_device/ops.h"
+#include "compiler/transforms/rewriting/commutation.h"
 #include "compiler/transforms/rewriting/replace_value.h"
 #include "mlir/IR/PatternMatch.h"
 
@@ -146,6 +147,17 @@ LogicalResult DropSerialExecute(tf_device::ParallelExecuteOp parallel, PatternRe
   return mlir::success();
 }
 
+struct Commute final : mlir::RewritePattern {
+  Commute(llvm::StringRef op_name, mlir::MLIRContext* context)
+      : RewritePattern(op_name, /*benefit=*/1, context) {}
+
+  LogicalResult matchAndRewrite(Operation* op, PatternRewriter& rewriter) const override {
+    if (!MoveConstantRight(op)) return failure();
+    rewriter.modifyOpInPlace(op, [] {});
+    return mlir::success();
+  }
+};
+
 // The canonicalizer asks dialects for their patterns. This one has nothing else.
 class PatternDialect final : public mlir::Dialect {
  public:
@@ -163,6 +175,7 @@ class PatternDialect final : public mlir::Dialect {
     patterns.add(ForwardStrings);
     patterns.add(DropEmptyLaunch);
     patterns.add(DropSerialExecute);
+    for (const llvm::StringRef name : kCommutativeOps) patterns.add<Commute>(name, getContext());
   }
 };
 

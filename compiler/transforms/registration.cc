@@ -51,7 +51,7 @@ void RegisterTransformPasses() {
   mlir::registerPass(CreateFunctionalToExecutorPass);
   mlir::registerPass(CreateFunctionalizeControlFlowPass);
   mlir::registerPass(CreateFuseBatchNormActivationPass);
-  mlir::registerPass(CreateInferShapesPass);
+  mlir::registerPass(CreateInferShapesAndCommutePass);
   mlir::registerPass(CreateInlineCallsPass);
   mlir::registerPass(CreateLaunchToDeviceAttributePass);
   mlir::registerPass(CreateLiftResourceOpsPass);

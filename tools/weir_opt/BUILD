@@ -2,7 +2,7 @@ load("//tools/build:defs.bzl", "weir_cc_library")
 
 weir_cc_library(
     name = "main",
-    pch = "mlir",
+    pch = "emitter",
     visibility = ["//visibility:public"],
     deps = [
         "//compiler/bridge:legalize_tf",

@@ -12,6 +12,7 @@
 #include "compiler/transforms/fold_hook.h"
 #include "compiler/transforms/registration.h"
 #include "compiler/transforms/variables/registration.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
@@ -20,6 +21,8 @@ int weir::opt::Main(int argc, char** argv) {
   mlir::DialectRegistry registry;
   weir::driver::RegisterAllDialects(registry);
   weir::RegisterFoldHook(registry);
+  // Tests written for tf-opt spell many constants so.
+  registry.insert<mlir::arith::ArithDialect>();
 
   mlir::registerCanonicalizer();
   mlir::registerCSE();

@@ -360,8 +360,8 @@ weir_cc_library(
         ":attributes",
         ":device_assignment",
         ":metadata_proto",
+        "//compiler/bridge/sharding",
         "//compiler/bridge/sharding:encoding",
-        "//compiler/bridge/sharding:sharding",
         "//compiler/dialect/tf",
         "//compiler/dialect/tf_device",
         "//runtime/kernels/text:hashes",
@@ -375,8 +375,8 @@ weir_cc_library(
         ":attributes",
         ":groups",
         ":tiling",
+        "//compiler/bridge/sharding",
         "//compiler/bridge/sharding:encoding",
-        "//compiler/bridge/sharding:sharding",
         "//compiler/dialect/tf",
         "//compiler/transforms/rewriting:tf_builder",
     ],
@@ -479,7 +479,7 @@ weir_cc_library(
     pch = "mlir",
     deps = [
         ":groups",
-        "//compiler/bridge/sharding:sharding",
+        "//compiler/bridge/sharding",
         "//compiler/transforms/rewriting:tf_builder",
     ],
 )

@@ -48,8 +48,8 @@ IslandOp MakeBranchIsland(IslandOp original, mlir::Region& body) {
   return island;
 }
 
-void ReplaceWithBranches(IslandOp original, llvm::ArrayRef<IslandOp> branches, llvm::StringRef group,
-                         ExportForm form) {
+void ReplaceWithBranches(IslandOp original, llvm::ArrayRef<IslandOp> branches,
+                         llvm::StringRef group, ExportForm form) {
   if (!original.getControl().use_empty()) {
     const auto controls =
         llvm::map_to_vector(branches, [](IslandOp branch) -> Value { return branch.getControl(); });

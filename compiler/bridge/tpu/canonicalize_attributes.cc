@@ -22,9 +22,8 @@ WalkResult ConvertMustCompile(Operation* op) {
   op->removeAttr(kMustCompile);
   if (op->hasAttr(kCompileDeviceType)) {
     if (must_compile) return WalkResult::advance();
-    return op->emitOpError("has both '")
-           << kMustCompile << " = false' and '" << kCompileDeviceType
-           << "' attribute which contradicts each other";
+    return op->emitOpError("has both '") << kMustCompile << " = false' and '" << kCompileDeviceType
+                                         << "' attribute which contradicts each other";
   }
   if (!must_compile) return WalkResult::advance();
 

@@ -1,7 +1,7 @@
 // tf-tpu-cleanup-cluster-attributes: takes from the ops that a cluster runs the attributes that say
 // where they run, as the cluster now says that for them.
 //
-//   "tf.Neg"(%x) {_replication_info = "c", _class = ["loc:@v"], device = "/CPU:0"}  =>  "tf.Neg"(%x)
+//   "tf.Neg"(%x) {_replication_info = "c", _class = ["loc:@v"], device = "/CPU:0"}  => "tf.Neg"(%x)
 
 #include "compiler/bridge/tpu/attributes.h"
 #include "compiler/bridge/tpu/passes.h"

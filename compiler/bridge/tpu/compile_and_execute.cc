@@ -115,18 +115,19 @@ class Rewriter {
     for (const Value operand : call_.getOperands()) {
       const auto type = llvm::dyn_cast<mlir::TensorType>(operand.getType());
       if (type && type.hasStaticShape()) continue;
-      const auto sizes = mlir::RankedTensorType::get(mlir::ShapedType::kDynamic, builder_.getI64Type());
+      const auto sizes =
+          mlir::RankedTensorType::get(mlir::ShapedType::kDynamic, builder_.getI64Type());
       shapes.push_back(builder_.Op("Shape", sizes, operand));
     }
     mlir::MLIRContext* context = call_.getContext();
     SmallVector<mlir::Type> types = {
         mlir::RankedTensorType::get({}, tf::ElementType(DType::kString, context))};
     types.append(cores(), ProgramKeyType(context));
-    compile_ = Launch(
-        builder_.Node("_TPUCompileMlir", types, shapes,
-                      {builder_.getNamedAttr("mlir_module", builder_.getStringAttr(program)),
-                       builder_.getNamedAttr("metadata", builder_.getStringAttr(metadata))}),
-        devices_.compiler.ToString());
+    compile_ =
+        Launch(builder_.Node("_TPUCompileMlir", types, shapes,
+                             {builder_.getNamedAttr("mlir_module", builder_.getStringAttr(program)),
+                              builder_.getNamedAttr("metadata", builder_.getStringAttr(metadata))}),
+               devices_.compiler.ToString());
 
     whole_->walk([&](Operation* op) {
       if (tf::OpType(op) != "_XlaCompileMlirPlaceholderProgramKey") return;
@@ -175,7 +176,8 @@ class Rewriter {
   void AssertSuccess(ArrayRef<Operation*> statuses) {
     Value status = compile_->getResult(0);
     for (Operation* op : statuses) {
-      const mlir::Attribute device = DeviceOf(op) ? DeviceOf(op) : compile_->getAttr(kDeviceAttribute);
+      const mlir::Attribute device =
+          DeviceOf(op) ? DeviceOf(op) : compile_->getAttr(kDeviceAttribute);
       status = tf::CreateOp(builder_, op->getLoc(), "Identity", status.getType(), status,
                             builder_.getNamedAttr(kDeviceAttribute, device))
                    ->getResult(0);
@@ -227,7 +229,8 @@ FailureOr<Operation*> WholeOf(ClusterFuncOp call) {
   Operation* parallel = call->getParentOfType<ParallelExecuteOp>();
   if (parallel == nullptr) return call.getOperation();
   if (parallel != call->getParentOp()) {
-    return call.emitError("The ParallelExecute ancestor of a ClusterFunc must be its direct parent.");
+    return call.emitError(
+        "The ParallelExecute ancestor of a ClusterFunc must be its direct parent.");
   }
   if (!llvm::hasSingleElement(call->getBlock()->without_terminator())) {
     return call.emitOpError("must be alone in its region of a 'tf_device.parallel_execute'");
@@ -297,7 +300,8 @@ class CompileAndExecutePass final
 
     if (replicate) NameDevices(replicate, *devices);
     Rewriter rewriter(call, *whole, *devices);
-    rewriter.Compile(*program, as_text_ ? MetadataAsText(metadata->bytes) : metadata->bytes, statuses);
+    rewriter.Compile(*program, as_text_ ? MetadataAsText(metadata->bytes) : metadata->bytes,
+                     statuses);
     return rewriter.Execute(*metadata);
   }
 

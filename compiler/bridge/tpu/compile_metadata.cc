@@ -33,7 +33,8 @@ FailureOr<std::vector<Sharding>> ReadShardings(Operation* call, StringRef name, 
   for (const auto [index, entry] : llvm::enumerate(list)) {
     const auto text = llvm::dyn_cast<mlir::StringAttr>(entry);
     if (!text) {
-      return call->emitOpError("bad '") << name << "' attribute at index " << index << ", not a string";
+      return call->emitOpError("bad '")
+             << name << "' attribute at index " << index << ", not a string";
     }
     const Result<Sharding> sharding = ParseSharding(text.getValue());
     if (!sharding.ok()) {
@@ -66,7 +67,8 @@ LogicalResult DescribeSettings(Operation* call, const DeviceAssignment& devices,
   const std::string marker_name = Text(call, kStepMarker).str();
   auto marker = proto::CompileMetadata::STEP_MARK_AT_ENTRY;
   if (!marker_name.empty() && !proto::CompileMetadata::StepMarker_Parse(marker_name, &marker)) {
-    return call->emitOpError("bad '") << kStepMarker << "' attribute with value '" << marker_name << "'";
+    return call->emitOpError("bad '")
+           << kStepMarker << "' attribute with value '" << marker_name << "'";
   }
   metadata.set_step_marker_location(marker);
 

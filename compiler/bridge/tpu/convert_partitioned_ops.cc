@@ -30,7 +30,8 @@ mlir::LogicalResult Convert(Operation* op, std::optional<int64_t> cores) {
   auto type = llvm::cast<mlir::TensorType>(op->getOperand(0).getType());
   if (tf_type::IsResource(type) && tf_type::SubtypeOf(type)) type = tf_type::SubtypeOf(type);
   if (!type.hasRank()) {
-    return op->emitError("cannot convert op with unranked or non-tensor input type ") << type << ".";
+    return op->emitError("cannot convert op with unranked or non-tensor input type ")
+           << type << ".";
   }
   if (axis >= type.getRank() || axis < kNoDimension) {
     return op->emitError("cannot partition ")
@@ -45,7 +46,8 @@ mlir::LogicalResult Convert(Operation* op, std::optional<int64_t> cores) {
   TfBuilder builder(op);
   mlir::NamedAttrList attributes;
   attributes.set(kPartitionDims, builder.getI64ArrayAttr(parts));
-  if (tf::OpType(op) == "TPUPartitionedInput") attributes.set(kIsPacked, builder.getBoolAttr(false));
+  if (tf::OpType(op) == "TPUPartitionedInput")
+    attributes.set(kIsPacked, builder.getBoolAttr(false));
   if (const mlir::Attribute sharding = op->getAttr(kXlaSharding)) {
     attributes.set(kXlaSharding, sharding);
   }

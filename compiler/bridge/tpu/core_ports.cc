@@ -32,16 +32,17 @@ SmallVector<int64_t> Holders(const Sharding& sharding, int64_t cores) {
 LogicalResult CheckFit(Operation* call, llvm::StringRef side, size_t index, mlir::Type type,
                        const Sharding& sharding, int64_t cores) {
   if (!sharding.replicated() && !sharding.maximal() && !sharding.tiled()) {
-    return call->emitOpError("unsupported ") << side << " sharding type " << KindName(sharding)
-                                             << " for " << index << "-th " << side;
+    return call->emitOpError("unsupported ")
+           << side << " sharding type " << KindName(sharding) << " for " << index << "-th " << side;
   }
   const auto ranked = llvm::dyn_cast<mlir::RankedTensorType>(type);
   if (sharding.device_limit() <= cores &&
       (!ranked || std::ssize(sharding.tiles()) <= ranked.getRank())) {
     return mlir::success();
   }
-  return call->emitOpError("the sharding ") << ToString(sharding) << " does not fit " << side << " #"
-                                            << index << ", a " << type << " on " << cores << " cores";
+  return call->emitOpError("the sharding ")
+         << ToString(sharding) << " does not fit " << side << " #" << index << ", a " << type
+         << " on " << cores << " cores";
 }
 
 LogicalResult ReportTileCount(Operation* call, size_t index, size_t tiles, int64_t cores) {
@@ -64,7 +65,8 @@ FailureOr<Values> PartsOf(TfBuilder& builder, mlir::OpOperand& operand, const Sh
 
   if (Operation* joined = tf::DefinedBy(operand.get(), "TPUPartitionedInputV2")) {
     if (sharding.maximal()) {
-      return call->emitOpError("unsupported input sharding type MAXIMAL for ") << index << "-th input";
+      return call->emitOpError("unsupported input sharding type MAXIMAL for ")
+             << index << "-th input";
     }
     if (Flag(joined, kIsPacked)) return Values(cores, joined->getOperand(0));
     if (joined->getNumOperands() == cores) return Values(joined->getOperands());

@@ -140,7 +140,8 @@ class Mesh {
             shape.size());
     int64_t places = 1;
     for (const auto [axis, size] : llvm::enumerate(shape)) {
-      Require(size > 0, "'topology' 'mesh_shape' dimension ", axis, " must be positive, got ", size);
+      Require(size > 0, "'topology' 'mesh_shape' dimension ", axis, " must be positive, got ",
+              size);
       Require(size <= INT32_MAX / places, "'topology' 'mesh_shape' is too large");
       places *= size;
       shape_[axis] = size;

@@ -28,7 +28,8 @@ struct DeviceName {
   std::optional<int64_t> index;
 };
 
-// The N of "/device:TPU_REPLICATED_CORE:N", by which a graph puts an op on one core of each replica.
+// The N of "/device:TPU_REPLICATED_CORE:N", by which a graph puts an op on one core of each
+// replica.
 std::optional<int64_t> ReplicatedCore(llvm::StringRef device);
 
 // Inside a `tf_device.replicate`, these stand for a core of the replica and for that core's host.

@@ -1,5 +1,6 @@
 // tf-extract-head-tail-outside-compilation: moves the host ops that need nothing of the device in
-// front of their cluster, and those that the device does not need behind it. These cost no transfer.
+// front of their cluster, and those that the device does not need behind it. These cost no
+// transfer.
 //
 //   "tf_device.cluster"() ({                  %a = "tf_device.launch"() ({ "tf.A"(%x) })
 //     %a = "tf.A"(%x) {for the host}    =>    %b = "tf_device.cluster"() ({ "tf.B"(%a) })
@@ -42,7 +43,8 @@ struct Order {
     EffectOrder effects(uses);
     for (Operation& op : block.without_terminator()) {
       if (!IsEmbedding(&op)) before[&op] = effects.Add(&op);
-      for (const Value input : InputsFrom(&block, &op)) before[&op].push_back(input.getDefiningOp());
+      for (const Value input : InputsFrom(&block, &op))
+        before[&op].push_back(input.getDefiningOp());
       for (Operation* earlier : before[&op]) after[earlier].push_back(&op);
     }
   }

@@ -10,6 +10,10 @@
 //                                               %a = "tf.A"()  %b = "tf._XlaHostComputeMlir"(%a)
 //                                               "tf.C"(%b) }) })
 
+#include <functional>
+#include <string>
+#include <vector>
+
 #include "compiler/bridge/tpu/device_assignment.h"
 #include "compiler/bridge/tpu/host_marks.h"
 #include "compiler/bridge/tpu/host_mover.h"
@@ -46,8 +50,8 @@ WalkResult CheckResults(ClusterOp cluster) {
   return WalkResult::advance();
 }
 
-// Lets `host` return `host_results` and the cluster the rest, side by side.
-void Join(tf_device::LaunchOp host, ClusterOp cluster, const Values& host_results) {
+// Lets the first of `launches` return `host_results`, and the cluster the rest, all side by side.
+void Join(llvm::SmallVector<Operation*> launches, ClusterOp cluster, const Values& host_results) {
   Operation* exit = cluster.getBody()->getTerminator();
   const Values returned = exit->getOperands();
   const llvm::DenseSet<Value> on_host(llvm::from_range, host_results);
@@ -55,17 +59,19 @@ void Join(tf_device::LaunchOp host, ClusterOp cluster, const Values& host_result
   llvm::erase_if(device_results, [&](Value value) { return on_host.contains(value); });
 
   mlir::OpBuilder builder(cluster);
-  host.getBody()->back().setOperands(host_results);
+  launches.front()->getRegion(0).front().back().setOperands(host_results);
+  launches.front() = RefreshResults(launches.front());
   exit->setOperands(device_results);
   auto device = ClusterOp::create(builder, cluster.getLoc(), exit->getOperandTypes(),
                                   mlir::ValueRange(), cluster->getAttrs());
   device.getBodyRegion().takeBody(cluster.getBodyRegion());
-  Operation* parallel = ExecuteInParallel(builder, cluster.getLoc(), {RefreshResults(host), device});
+  launches.push_back(device);
+  Operation* parallel = ExecuteInParallel(builder, cluster.getLoc(), launches);
 
   // A value that is returned twice has two results.
   llvm::DenseMap<Value, Values> results;
-  for (const auto [value, result] : llvm::zip(llvm::concat<const Value>(host_results, device_results),
-                                              parallel->getResults())) {
+  for (const auto [value, result] :
+       llvm::zip(llvm::concat<const Value>(host_results, device_results), parallel->getResults())) {
     results[value].push_back(result);
   }
   for (auto [value, old] : llvm::reverse(llvm::zip(returned, cluster.getResults()))) {
@@ -79,14 +85,21 @@ LogicalResult Extract(ClusterOp cluster, llvm::ArrayRef<DeviceName> devices) {
   if (mlir::failed(hosts)) return mlir::failure();
 
   mlir::OpBuilder builder(cluster);
-  tf_device::LaunchOp host = Launch(builder, cluster.getLoc(), hosts->front(), {}, {});
-  HostChannel channel(cluster, *host.getBody(), /*core=*/0, HasTpu(devices));
-  HostMover mover(cluster, channel);
+  llvm::SmallVector<Operation*> launches;
+  std::vector<HostChannel> channels;
+  for (const std::string& host : *hosts) {
+    tf_device::LaunchOp launch = Launch(builder, cluster.getLoc(), host, {}, {});
+    channels.emplace_back(cluster, *launch.getBody(), std::ssize(launches), HasTpu(devices));
+    launches.push_back(launch);
+  }
+
+  // As in TensorFlow, each core's host has a launch, though only the first gets anything to do.
+  HostMover mover(cluster, channels.front());
   mover.SplitControlFlow();
-  mover.Move(*cluster.getBody(), host.getBody()->getTerminator());
-  channel.Close();
-  host.walk([](Operation* op) { op->removeAttr(kOutsideCompilation); });
-  Join(host, cluster, mover.host_results());
+  mover.Move(*cluster.getBody(), &launches.front()->getRegion(0).front().back());
+  if (!mover.has_transfers()) llvm::for_each(channels, std::mem_fn(&HostChannel::Close));
+  launches.front()->walk([](Operation* op) { op->removeAttr(kOutsideCompilation); });
+  Join(launches, cluster, mover.host_results());
   return mlir::success();
 }
 

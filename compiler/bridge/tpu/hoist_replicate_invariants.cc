@@ -1,5 +1,6 @@
-// tf-replicate-invariant-op-hoisting: moves the ops that would do the same on every replica in front
-// of their `replicate`, so that a program is compiled once. Replicas are taken to agree on shapes.
+// tf-replicate-invariant-op-hoisting: moves the ops that would do the same on every replica in
+// front of their `replicate`, so that a program is compiled once. Replicas are taken to agree on
+// shapes.
 //
 //   tf_device.replicate([%a, %b] as %x) { %s = "tf.Shape"(%x) ... }
 //     =>  %s = "tf.Shape"(%a)  tf_device.replicate([%a, %b] as %x) { ... }

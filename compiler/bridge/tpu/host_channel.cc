@@ -35,9 +35,7 @@ Operation* HostChannel::Send(OpBuilder& builder, mlir::Location location, mlir::
 }
 
 void HostChannel::Close() {
-  for (const mlir::Value value : identity_) {
-    if (value.use_empty()) value.getDefiningOp()->erase();
-  }
+  for (const mlir::Value value : identity_) value.getDefiningOp()->erase();
   identity_.clear();
 }
 

@@ -22,7 +22,7 @@ class HostChannel {
   mlir::Operation* Send(mlir::OpBuilder& builder, mlir::Location location, mlir::ValueRange values,
                         llvm::StringRef key) const;
 
-  // Erases those first ops if no transfer came to use them.
+  // Erases those first ops, which no transfer has come to use.
   void Close();
 
   static bool IsTransfer(mlir::Operation* op);

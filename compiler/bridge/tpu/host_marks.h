@@ -1,4 +1,5 @@
-// The marks on the ops of a cluster that run on the host. TensorFlow calls that outside compilation.
+// The marks on the ops of a cluster that run on the host. TensorFlow calls that outside
+// compilation.
 
 #ifndef WEIR_COMPILER_BRIDGE_TPU_HOST_MARKS_H_
 #define WEIR_COMPILER_BRIDGE_TPU_HOST_MARKS_H_

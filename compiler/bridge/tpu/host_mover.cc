@@ -95,8 +95,9 @@ std::string DescribeRun(const OpSet& run, ValueRange inputs, ValueRange outputs)
   mlir::OwningOpRef<mlir::ModuleOp> module =
       mlir::ModuleOp::create(mlir::UnknownLoc::get(location.getContext()));
   OpBuilder builder = OpBuilder::atBlockEnd(module->getBody());
-  auto function = mlir::func::FuncOp::create(
-      builder, location, "host_func", builder.getFunctionType(inputs.getTypes(), outputs.getTypes()));
+  auto function =
+      mlir::func::FuncOp::create(builder, location, "host_func",
+                                 builder.getFunctionType(inputs.getTypes(), outputs.getTypes()));
   builder.setInsertionPointToEnd(function.addEntryBlock());
   mlir::IRMapping copies;
   copies.map(inputs, function.getArguments());
@@ -115,9 +116,9 @@ std::string DescribeRun(const OpSet& run, ValueRange inputs, ValueRange outputs)
     });
   }
   for (Operation* op : run) builder.clone(*op, copies);
-  mlir::func::ReturnOp::create(
-      builder, location,
-      llvm::map_to_vector(outputs, [&](Value output) { return copies.lookup(output); }));
+  mlir::func::ReturnOp::create(builder, location, llvm::map_to_vector(outputs, [&](Value output) {
+                                 return copies.lookup(output);
+                               }));
   return ModuleText(*module);
 }
 
@@ -190,7 +191,8 @@ void HostMover::SplitBranch(Operation* branch) {
 }
 
 void HostMover::SplitLoop(Operation* loop) {
-  Operation* twin = MakeTwin(loop, {}, {"is_stateless", "parallel_iterations"});
+  auto twin = llvm::cast<tf::WhileRegionOp>(MakeTwin(loop, {}, {"is_stateless"}));
+  twin.setParallelIterations(llvm::cast<tf::WhileRegionOp>(loop).getParallelIterations());
   const std::string key = "while_condition_channel_" + std::to_string(transfers_++);
   Operation* verdict = loop->getRegion(0).front().getTerminator();
   TfBuilder builder(verdict);
@@ -255,7 +257,8 @@ void HostMover::MoveRun(const OpSet& run, Operation* destination) {
   if (source == cluster_.getBody()) llvm::append_range(host_results_, outputs.returned);
 
   const std::string number = std::to_string(transfers_);
-  const bool is_predicate = run.size() == 1 && llvm::isa<tf::IfRegionOp>(last) && inputs.size() == 1;
+  const bool is_predicate =
+      run.size() == 1 && llvm::isa<tf::IfRegionOp>(last) && inputs.size() == 1;
   const std::string to_host =
       is_predicate ? "if_predicate_channel_" + number : "host_compute_channel_" + number + "_args";
   const std::string to_device = "host_compute_channel_" + number + "_retvals";
@@ -264,17 +267,17 @@ void HostMover::MoveRun(const OpSet& run, Operation* destination) {
   if (!inputs.empty() || !sent.empty()) {
     ++transfers_;
     const std::string copy = AnyDynamic(sent) ? DescribeRun(run, inputs, sent) : "";
-    exchange = builder.Node("_XlaHostComputeMlir", ValueRange(sent).getTypes(), inputs,
-                            {builder.getNamedAttr("send_key", builder.getStringAttr(to_host)),
-                             builder.getNamedAttr("recv_key", builder.getStringAttr(to_device)),
-                             builder.getNamedAttr("host_mlir_module", builder.getStringAttr(copy))});
+    exchange =
+        builder.Node("_XlaHostComputeMlir", ValueRange(sent).getTypes(), inputs,
+                     {builder.getNamedAttr("send_key", builder.getStringAttr(to_host)),
+                      builder.getNamedAttr("recv_key", builder.getStringAttr(to_device)),
+                      builder.getNamedAttr("host_mlir_module", builder.getStringAttr(copy))});
   }
 
   builder.setInsertionPoint(destination);
-  Operation* receive =
-      inputs.empty()
-          ? nullptr
-          : channel_->Receive(builder, last->getLoc(), ValueRange(inputs).getTypes(), to_host);
+  Operation* receive = inputs.empty() ? nullptr
+                                      : channel_->Receive(builder, last->getLoc(),
+                                                          ValueRange(inputs).getTypes(), to_host);
   for (Operation* op : run) {
     op->moveBefore(destination);
     op->removeAttr(kDeviceAttribute);

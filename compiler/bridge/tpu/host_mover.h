@@ -30,6 +30,8 @@ class HostMover {
   // time that it does.
   const Values& host_results() const { return host_results_; }
 
+  bool has_transfers() const { return transfers_ > 0; }
+
  private:
   using OpSet = llvm::SetVector<mlir::Operation*>;
 

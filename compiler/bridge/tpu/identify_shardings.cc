@@ -38,7 +38,8 @@ struct Port {
 Port PortNextTo(Value value, Operation* partitioned_op) {
   const auto sharding =
       partitioned_op != nullptr ? partitioned_op->getAttrOfType<StringAttr>(kXlaSharding) : nullptr;
-  return {.value = value, .partitioned_op = sharding ? partitioned_op : nullptr, .sharding = sharding};
+  return {
+      .value = value, .partitioned_op = sharding ? partitioned_op : nullptr, .sharding = sharding};
 }
 
 Operation* PartitionedSource(Value operand) {
@@ -148,7 +149,8 @@ class Identifier {
     return mlir::success();
   }
 
-  // Returns the shardings, and adds them to `dictionaries`, which has an entry for each or is empty.
+  // Returns the shardings, and adds them to `dictionaries`, which has an entry for each or is
+  // empty.
   mlir::ArrayAttr Record(llvm::ArrayRef<Port> ports,
                          llvm::MutableArrayRef<mlir::DictionaryAttr> dictionaries) {
     llvm::SmallVector<mlir::Attribute> shardings;

@@ -28,17 +28,46 @@ using mlir::Operation;
 using tf_device::ClusterOp;
 
 // XLA compiles these, though Weir has no lowering for them or does not know them.
-constexpr StringRef kCompiledPrefixes[] = {
-    "Xla",           "_XlaHostCompute", "Infeed",          "Outfeed",     "Collective",
-    "Stateless",     "Resource",        "TensorList",      "TensorArray", "Stack",
-    "AssignVariable", "AssignAddVariable", "AssignSubVariable", "TPUPartitioned"};
-constexpr StringRef kCompiledOps[] = {
-    "AllToAll", "ApproxTopK", "BroadcastGradientArgs", "CrossReplicaSum", "DynamicPartition",
-    "EmptyTensorList", "InplaceAdd", "ListDiff", "Multinomial", "NonMaxSuppressionV3",
-    "NonMaxSuppressionV4", "ParameterizedTruncatedNormal", "RandomShuffle", "RandomStandardNormal",
-    "RandomUniform", "RandomUniformInt", "ReadVariableOp", "RecvTPUEmbeddingActivations",
-    "RngReadAndSkip", "SendTPUEmbeddingGradients", "SymbolicGradient", "TruncatedNormal", "Unique",
-    "VariableShape", "Where", "Yield"};
+constexpr StringRef kCompiledPrefixes[] = {"Xla",
+                                           "_XlaHostCompute",
+                                           "Infeed",
+                                           "Outfeed",
+                                           "Collective",
+                                           "Stateless",
+                                           "Resource",
+                                           "TensorList",
+                                           "TensorArray",
+                                           "Stack",
+                                           "AssignVariable",
+                                           "AssignAddVariable",
+                                           "AssignSubVariable",
+                                           "TPUPartitioned"};
+constexpr StringRef kCompiledOps[] = {"AllToAll",
+                                      "ApproxTopK",
+                                      "BroadcastGradientArgs",
+                                      "CrossReplicaSum",
+                                      "DynamicPartition",
+                                      "EmptyTensorList",
+                                      "InplaceAdd",
+                                      "ListDiff",
+                                      "Multinomial",
+                                      "NonMaxSuppressionV3",
+                                      "NonMaxSuppressionV4",
+                                      "ParameterizedTruncatedNormal",
+                                      "RandomShuffle",
+                                      "RandomStandardNormal",
+                                      "RandomUniform",
+                                      "RandomUniformInt",
+                                      "ReadVariableOp",
+                                      "RecvTPUEmbeddingActivations",
+                                      "RngReadAndSkip",
+                                      "SendTPUEmbeddingGradients",
+                                      "SymbolicGradient",
+                                      "TruncatedNormal",
+                                      "Unique",
+                                      "VariableShape",
+                                      "Where",
+                                      "Yield"};
 
 bool HoldsStrings(mlir::Type type) {
   const mlir::Type held = tf_type::SubtypeOf(type);
@@ -56,7 +85,8 @@ bool IsCompilable(Operation* op) {
   const ops::OpDef* definition = tf::DefinitionOf(op);
   return (definition != nullptr && definition->lower_fn()) || IsRegionControlFlow(op) ||
          llvm::is_contained(kCompiledOps, type) ||
-         llvm::any_of(kCompiledPrefixes, [&](StringRef prefix) { return type.starts_with(prefix); }) ||
+         llvm::any_of(kCompiledPrefixes,
+                      [&](StringRef prefix) { return type.starts_with(prefix); }) ||
          type.ends_with("Grad") || type.contains("Backprop");
 }
 

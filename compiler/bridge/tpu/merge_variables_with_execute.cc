@@ -61,7 +61,8 @@ class Merger {
   explicit Merger(LaunchOp launch)
       : launch_(launch),
         execute_(&launch.getBody()->front()),
-        whole_(llvm::isa<ParallelExecuteOp>(launch->getParentOp()) ? launch->getParentOp() : launch) {}
+        whole_(llvm::isa<ParallelExecuteOp>(launch->getParentOp()) ? launch->getParentOp()
+                                                                   : launch) {}
 
   mlir::LogicalResult Run() {
     if (!FindReads() || !FindAssignments() || variables_.empty()) return mlir::success();
@@ -104,8 +105,9 @@ class Merger {
   }
 
   bool FindAssignments() {
-    const mlir::ValueRange outputs = whole_ == launch_ ? mlir::ValueRange(launch_.getResults())
-                                                       : ResultsOfRegion(*launch_->getParentRegion());
+    const mlir::ValueRange outputs = whole_ == launch_
+                                         ? mlir::ValueRange(launch_.getResults())
+                                         : ResultsOfRegion(*launch_->getParentRegion());
     OpSet assignments;
     for (const auto [index, output] : llvm::enumerate(outputs)) {
       Operation* assignment = OnlyAssignment(output);
@@ -143,10 +145,10 @@ class Merger {
     llvm::erase(kept, nullptr);
 
     TfBuilder builder(execute_);
-    Operation* merged = builder.Node(
-        "TPUExecuteAndUpdateVariables", mlir::ValueRange(kept).getTypes(), operands,
-        {builder.getNamedAttr(kReadIndices, builder.getI64ArrayAttr(inputs)),
-         builder.getNamedAttr(kUpdateIndices, builder.getI64ArrayAttr(outputs))});
+    Operation* merged =
+        builder.Node("TPUExecuteAndUpdateVariables", mlir::ValueRange(kept).getTypes(), operands,
+                     {builder.getNamedAttr(kReadIndices, builder.getI64ArrayAttr(inputs)),
+                      builder.getNamedAttr(kUpdateIndices, builder.getI64ArrayAttr(outputs))});
     for (auto [from, to] : llvm::zip(kept, merged->getResults())) from.replaceAllUsesWith(to);
     launch_.getBody()->back().setOperands(merged->getResults());
     execute_->erase();

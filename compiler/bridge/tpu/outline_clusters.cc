@@ -1,6 +1,7 @@
 // tf-device-cluster-outlining: moves the body of each cluster into a function.
 //
-//   %y = "tf_device.cluster"() ({ ... %x ... })  =>  %y = "tf_device.cluster_func"(%x) {func = @_func}
+//   %y = "tf_device.cluster"() ({ ... %x ... })  =>  %y = "tf_device.cluster_func"(%x) {func =
+//   @_func}
 
 #include "compiler/bridge/tpu/attributes.h"
 #include "compiler/bridge/tpu/passes.h"
@@ -39,6 +40,7 @@ void Outline(tf_device::ClusterOp cluster, FunctionFactory& functions) {
                                                function.getName(),
                                                llvm::to_vector(llvm::make_first_range(arguments)));
   call->setDiscardableAttrs(cluster->getAttrDictionary());
+  call->removeAttr(kFunctionName);
   cluster->replaceAllUsesWith(call);
   cluster.erase();
 }

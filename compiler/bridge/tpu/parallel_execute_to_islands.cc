@@ -19,7 +19,8 @@ void Expand(IslandOp island, const std::string& group, ExportForm form) {
   llvm::SmallVector<IslandOp> branches;
   llvm::SmallVector<mlir::Value> outputs;
   for (mlir::Region& region : island.getWrappedOp()->getRegions()) {
-    llvm::append_range(outputs, branches.emplace_back(MakeBranchIsland(island, region)).getOutputs());
+    llvm::append_range(outputs,
+                       branches.emplace_back(MakeBranchIsland(island, region)).getOutputs());
   }
   island.getOutputs().replaceAllUsesWith(outputs);
   ReplaceWithBranches(island, branches, group, form);

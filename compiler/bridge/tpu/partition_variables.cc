@@ -46,7 +46,8 @@ LogicalResult PartitionAssignment(Operation* assignment, Operation* joined, Clus
     const mlir::FailureOr<int64_t> cores = CoresPerReplica(call);
     if (mlir::failed(cores)) return mlir::failure();
     if (const int64_t expected = is_packed ? 1 : *cores; std::ssize(handles) != expected) {
-      return joined->emitOpError("expects ") << expected << " operands but found " << handles.size();
+      return joined->emitOpError("expects ")
+             << expected << " operands but found " << handles.size();
     }
     handles.resize(*cores, joined->getOperand(0));
   } else if (is_packed) {
@@ -54,9 +55,9 @@ LogicalResult PartitionAssignment(Operation* assignment, Operation* joined, Clus
   }
 
   TfBuilder builder(assignment);
-  Operation* cut = builder.Node("TPUPartitionedOutputV2", llvm::map_to_vector(handles, HeldType),
-                                assignment->getOperand(1),
-                                Select(joined, {kPartitionDims, kXlaSharding}));
+  Operation* cut =
+      builder.Node("TPUPartitionedOutputV2", llvm::map_to_vector(handles, HeldType),
+                   assignment->getOperand(1), Select(joined, {kPartitionDims, kXlaSharding}));
   for (const auto [handle, part] : llvm::zip(handles, cut->getResults())) {
     builder.Node("AssignVariableOp", {}, {handle, part},
                  builder.getNamedAttr("validate_shape", builder.getBoolAttr(false)));

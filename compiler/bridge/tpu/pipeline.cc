@@ -64,7 +64,7 @@ Pipeline ClusteringPipeline(HostOps host_ops) {
                        Prune,
                        CreateExecutorToFunctionalPass,
                        CreateDuplicateSharedFunctionsPass,
-                       CreateInferShapesPass,
+                       CreateInferShapesAndCommutePass,
                        CreateConvertPartitionedOpsPass,
                        CreateReorderPartitionedInputsPass,
                        CreateFormClustersPass,
@@ -73,7 +73,7 @@ Pipeline ClusteringPipeline(HostOps host_ops) {
                        CreateDecomposeResourceOpsInClustersPass,
                        CreateControlFlowToRegionsPass,
                        Inline,
-                       CreateInferShapesPass,
+                       CreateInferShapesAndCommutePass,
                        Canonicalize,
                        // Inlining has brought more ops into the clusters.
                        CreateCleanUpClusterAttributesPass,
@@ -82,7 +82,8 @@ Pipeline ClusteringPipeline(HostOps host_ops) {
                        mlir::createCSEPass,
                    });
   if (host_ops == HostOps::kExtract) {
-    Append(pipeline, {CreateMarkHostOpsPass, CreateExtractHeadAndTailPass, CreateExtractHostOpsPass});
+    Append(pipeline,
+           {CreateMarkHostOpsPass, CreateExtractHeadAndTailPass, CreateExtractHostOpsPass});
   }
   Append(pipeline, {
                        CreateSinkConstantsPass,

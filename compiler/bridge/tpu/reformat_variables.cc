@@ -73,7 +73,8 @@ class Reformatter {
     const std::vector<Mirrored> variables = FindVariables();
     if (variables.empty()) return mlir::success();
     const auto ports = llvm::map_to_vector(variables, [](const Mirrored& v) { return v.ports; });
-    if (mlir::failed(AllowReformatting(&compile_.getBody()->front(), ports))) return mlir::failure();
+    if (mlir::failed(AllowReformatting(&compile_.getBody()->front(), ports)))
+      return mlir::failure();
 
     const Values states = MakeStates(name);
     ReformatBeforeStep(variables, states);
@@ -103,7 +104,8 @@ class Reformatter {
   }
 
   std::vector<Mirrored> FindVariables() {
-    const llvm::DenseSet<int64_t> mirrored(llvm::from_range, Numbers(replicate_, kMirroredVariables));
+    const llvm::DenseSet<int64_t> mirrored(llvm::from_range,
+                                           Numbers(replicate_, kMirroredVariables));
     llvm::DenseMap<int64_t, int64_t> outputs;
     for (const auto [input, output] :
          llvm::zip(Numbers(execute_, kReadIndices), Numbers(execute_, kUpdateIndices))) {
@@ -181,8 +183,10 @@ class Reformatter {
     builder.setInsertionPointAfter(loop_);
     const auto key_type = llvm::cast<mlir::ShapedType>(ProgramKeyType(loop_.getContext()));
     const Value original_format = tf::ConstOp::create(
-        builder, loop_.getLoc(), mlir::DenseElementsAttr::get(key_type, llvm::ArrayRef(llvm::StringRef(""))));
-    ReplicateOp restore = Replicate(builder, loop_.getLoc(), replicate_.getN(), replicated, packed, {});
+        builder, loop_.getLoc(),
+        mlir::DenseElementsAttr::get(key_type, llvm::ArrayRef(llvm::StringRef(""))));
+    ReplicateOp restore =
+        Replicate(builder, loop_.getLoc(), replicate_.getN(), replicated, packed, {});
     restore.setDevicesAttr(replicate_.getDevicesAttr());
 
     builder.setInsertionPointToEnd(restore.getBody());
@@ -200,16 +204,18 @@ class Reformatter {
 };
 
 mlir::LogicalResult Reformat(WhileRegionOp loop, int64_t number) {
-  auto replicate = llvm::cast_if_present<ReplicateOp>(
-      OnlyOpIn(loop.getBody(), ReplicateOp::getOperationName()));
-  if (!replicate || !replicate.getDevicesAttr() || !replicate.getDevicesAttr().contains(CoreAlias(0))) {
+  auto replicate =
+      llvm::cast_if_present<ReplicateOp>(OnlyOpIn(loop.getBody(), ReplicateOp::getOperationName()));
+  if (!replicate || !replicate.getDevicesAttr() ||
+      !replicate.getDevicesAttr().contains(CoreAlias(0))) {
     return mlir::success();
   }
   Operation* execute = OnlyOpIn(replicate.getBodyRegion(), "tf.TPUExecuteAndUpdateVariables");
   if (execute == nullptr || !llvm::isa<LaunchOp>(execute->getParentOp())) return mlir::success();
   auto compile = SkipIdentities(execute->getOperands().back()).getDefiningOp<LaunchOp>();
   Operation* compiler = compile ? WrappedOp(compile.getBodyRegion()) : nullptr;
-  if (tf::OpType(compiler) != "_TPUCompileMlir" || compile.getNumResults() < 2) return mlir::success();
+  if (tf::OpType(compiler) != "_TPUCompileMlir" || compile.getNumResults() < 2)
+    return mlir::success();
 
   // Other graphs of the session may have loops too, whose states must be other variables.
   const uint64_t id =

@@ -79,7 +79,8 @@ LogicalResult Reorder(Operation* replicated, Operation* metadata) {
     if (is_shared) copies.truncate(1);
     parts.push_back(Remake(replicated, copies, is_shared, replicated));
   }
-  replicated->getResult(0).replaceAllUsesWith(Remake(first, parts, /*is_packed=*/false, replicated));
+  replicated->getResult(0).replaceAllUsesWith(
+      Remake(first, parts, /*is_packed=*/false, replicated));
   replicated->erase();
   return mlir::success();
 }

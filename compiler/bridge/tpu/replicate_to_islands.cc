@@ -31,6 +31,9 @@ mlir::StringAttr Resolve(ReplicateOp replicate, llvm::StringRef alias, int64_t r
 }
 
 WalkResult FillInOrdinal(Operation* placeholder, ReplicateOp replicate, int64_t replica) {
+  if (!replicate.getDevicesAttr()) {
+    return placeholder->emitOpError("devices attribute is not present in 'tf.device.replicate' op");
+  }
   const std::string alias = CoreAlias(Number(placeholder, "logical_core", 0));
   const mlir::StringAttr device = Resolve(replicate, alias, replica);
   const std::optional<DeviceName> name = device ? DeviceName::Parse(device) : std::nullopt;
@@ -69,7 +72,8 @@ mlir::LogicalResult Expand(IslandOp island, const std::string& group, ExportForm
     mlir::Region body;
     replicate.getBodyRegion().cloneInto(&body, copies);
     IslandOp own = replicas.emplace_back(MakeBranchIsland(island, body));
-    if (own.walk([&](Operation* op) { return Specialize(op, replicate, replica); }).wasInterrupted()) {
+    if (own.walk([&](Operation* op) { return Specialize(op, replicate, replica); })
+            .wasInterrupted()) {
       return mlir::failure();
     }
     for (const auto [index, output] : llvm::enumerate(own.getOutputs())) {

@@ -128,7 +128,8 @@ ReplicateOp Enclose(ClusterOp cluster, const Inputs& inputs, int64_t replicas,
   return replicate;
 }
 
-// Any user but a TPUReplicatedOutput is there only to make the cluster run, and gets the first copy.
+// Any user but a TPUReplicatedOutput is there only to make the cluster run, and gets the first
+// copy.
 LogicalResult HandOutCopies(Value result, mlir::ValueRange copies) {
   for (mlir::OpOperand& use : llvm::make_early_inc_range(result.getUses())) {
     Operation* user = use.getOwner();
@@ -194,7 +195,8 @@ LogicalResult ReplicateCluster(ClusterOp cluster, int64_t replicas, int64_t core
   for (const auto [result, of_result] : llvm::zip(cluster.getResults(), cuts)) {
     const mlir::ValueRange copies = replicate.getResults().drop_front(returned.size() * replicas);
     if (!of_result.empty()) {
-      llvm::append_range(returned, MoveCutsInside(builder, result, of_result, copies)->getResults());
+      llvm::append_range(returned,
+                         MoveCutsInside(builder, result, of_result, copies)->getResults());
       continue;
     }
     if (mlir::failed(HandOutCopies(result, copies.take_front(replicas)))) return mlir::failure();

@@ -19,7 +19,8 @@ void Sink(tf_device::ClusterOp cluster) {
     auto constant = use->get().getDefiningOp<tf::ConstOp>();
     if (!constant) return;
     mlir::Value& copy = copies[constant];
-    if (!copy) copy = mlir::OpBuilder::atBlockBegin(cluster.getBody()).clone(*constant)->getResult(0);
+    if (!copy)
+      copy = mlir::OpBuilder::atBlockBegin(cluster.getBody()).clone(*constant)->getResult(0);
     use->set(copy);
   });
   for (mlir::Operation* constant : llvm::make_first_range(copies)) {

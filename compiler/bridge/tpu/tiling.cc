@@ -43,7 +43,8 @@ mlir::ValueRange Split(TfBuilder& builder, Value value, size_t axis, int64_t par
   const Type type = Resize(value.getType(), axis, [&](int64_t size) { return size / parts; });
   const mlir::Attribute count = builder.getI32IntegerAttr(static_cast<int32_t>(parts));
   return builder
-      .Node("Split", SmallVector<Type>(parts, type), {builder.Int(static_cast<int64_t>(axis)), value},
+      .Node("Split", SmallVector<Type>(parts, type),
+            {builder.Int(static_cast<int64_t>(axis)), value},
             builder.getNamedAttr("num_split", count))
       ->getResults();
 }

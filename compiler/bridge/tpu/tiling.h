@@ -9,8 +9,8 @@
 
 namespace weir::tpu {
 
-// The sharding is tiled, and for no more dimensions than the tensor has. All tiles have one shape: a
-// dimension that does not divide is padded, if the whole shape is known. Tiles are in row-major
+// The sharding is tiled, and for no more dimensions than the tensor has. All tiles have one shape:
+// a dimension that does not divide is padded, if the whole shape is known. Tiles are in row-major
 // order, each once.
 
 mlir::Type TileType(mlir::Type whole, const Sharding& sharding);

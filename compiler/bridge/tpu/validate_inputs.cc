@@ -110,9 +110,8 @@ LogicalResult CheckSameCluster(Operation* op, Operation* successor) {
   const StringRef own = Text(op, kTpuReplicate);
   const StringRef other = Text(successor, kTpuReplicate);
   if (other.empty()) {
-    successor->emitWarning(kCheck)
-        << "cluster op = " << op->getName() << " with cluster = " << own
-        << " has successor as non cluster op " << successor->getName();
+    successor->emitWarning(kCheck) << "cluster op = " << op->getName() << " with cluster = " << own
+                                   << " has successor as non cluster op " << successor->getName();
   } else if (other != own) {
     return successor->emitOpError(kCheck)
            << "mismatch clusters tpu_replicate attr. Parent op " << op->getName()

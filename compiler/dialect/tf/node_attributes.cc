@@ -175,7 +175,10 @@ void RequireDTypes(std::string_view what, mlir::TypeRange types,
 Attributes AttributesOf(mlir::Operation* op, const ops::OpDef& definition) {
   const ops::Signature& signature = definition.signature();
   Attributes attributes;
+  // TensorFlow's TPU passes change these ops' operands without mending the counts and dtypes.
+  const bool may_be_stale = llvm::StringRef(definition.name()).ltrim('_').starts_with("TPU");
   for (const AttrDef& declared : signature.attrs) {
+    if (may_be_stale && signature.IsDerived(declared.name)) continue;
     if (const Attribute attribute = op->getAttr(declared.name)) {
       attributes.Set(declared.name, Read(attribute, declared));
     }

@@ -111,7 +111,7 @@ class CalleeLifter {
                << index << " not tied to function argument for branch @" << callee.getName();
       }
       if (own != source) {
-        return op_->emitError("Result #")
+        return op_->emitError("result #")
                << index << " is not tied to the same argument across all branches";
       }
     }
@@ -214,7 +214,8 @@ class CalleeLifter {
       if (index < op_->getNumResults()) op_->getResult(index).replaceAllUsesWith(result);
     }
     for (const auto& [handle, index] : assigned_) {
-      builder.Node("AssignVariableOp", {}, {handle, results[index]});
+      builder.Node("AssignVariableOp", {}, {handle, results[index]},
+                   builder.getNamedAttr("validate_shape", builder.getBoolAttr(false)));
     }
     op_->erase();
   }

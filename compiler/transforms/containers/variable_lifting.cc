@@ -60,6 +60,8 @@ Variables FindVariables(Operation* op, HandleFilter wanted) {
         assigns ? variable.assignment_attributes : variable.read_attributes;
     attributes = user->getAttrDictionary();
     attributes.erase(kDeviceAttribute);
+    // The variable will no longer hold what this assignment was checked against.
+    if (assigns) attributes.set("validate_shape", mlir::BoolAttr::get(op->getContext(), false));
   });
 
   variables.remove_if([&](const auto& entry) {
@@ -86,8 +88,9 @@ Value Thread(Operation* op, Value handle, const Variable& variable) {
   const bool needs_initial = is_loop || llvm::any_of(variable.in_region, [](const Accesses& uses) {
                                return !uses.first_reads.empty() || uses.last_assignment == nullptr;
                              });
-  const Value initial =
-      needs_initial ? TfBuilder(op).Op("ReadVariableOp", variable.type, handle, variable.read_attributes) : Value();
+  const Value initial = needs_initial ? TfBuilder(op).Op("ReadVariableOp", variable.type, handle,
+                                                         variable.read_attributes)
+                                      : Value();
 
   for (auto [region, accesses] : llvm::zip(op->getRegions(), variable.in_region)) {
     Block& block = region.front();

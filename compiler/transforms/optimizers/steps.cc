@@ -33,11 +33,14 @@ void ProximalGradientDescent(Operands& x, const Attributes& /*attributes*/) {
   DescendProximally(x, x.at("alpha"), x.at("delta"));
 }
 
+// From here to Adam, the ops are those of TensorFlow's own decomposition.
 void Momentum(Operands& x, const Attributes& attributes) {
   Term& velocity = x.at("accum");
-  const auto advance = [&] { return velocity * x.at("momentum") + x.at("grad"); };
-  velocity = advance();
-  Descend(x, x.at("lr") * (attributes.Get<bool>("use_nesterov") ? advance() : velocity));
+  const Term rate = x.at("lr");
+  velocity = velocity * x.at("momentum") + x.at("grad");
+  Descend(x, attributes.Get<bool>("use_nesterov")
+                 ? x.at("grad") * rate + velocity * (x.at("momentum") * rate)
+                 : velocity * rate);
 }
 
 void KerasMomentum(Operands& x, const Attributes& attributes) {
@@ -50,9 +53,41 @@ void KerasMomentum(Operands& x, const Attributes& attributes) {
 
 void Adagrad(Operands& x, const Attributes& attributes) {
   Term& squares = x.at("accum");
-  if (attributes.Get<bool>("update_slots")) squares = squares + Square(x.at("grad"));
+  const Term gradient = x.at("grad");
+  if (attributes.Get<bool>("update_slots")) squares = squares + gradient * gradient;
   const Term scale = x.contains("epsilon") ? Sqrt(squares) + x.at("epsilon") : Sqrt(squares);
-  Descend(x, x.at("grad") * x.at("lr") / scale);
+  Descend(x, x.at("lr") * gradient / scale);
+}
+
+void RmsProp(Operands& x, const Attributes& /*attributes*/) {
+  const Term gradient = x.at("grad");
+  const Term decay = x.at("rho");
+  x.at("ms") = x.at("ms") * decay + Square(gradient) * (1 - decay);
+  Term variance = x.at("ms");
+  if (x.contains("mg")) {
+    Decay(x.at("mg"), gradient, decay);
+    variance = variance - Square(x.at("mg"));
+  }
+  x.at("mom") =
+      x.at("momentum") * x.at("mom") + x.at("lr") * gradient / Sqrt(variance + x.at("epsilon"));
+  Descend(x, x.at("mom"));
+}
+
+void Adam(Operands& x, const Attributes& attributes) {
+  const Term gradient = x.at("grad");
+  const Term one = gradient.Constant(1);
+  const Term beta1 = x.at("beta1");
+  const Term beta2 = x.at("beta2");
+  x.at("m") = beta1 * x.at("m") + (one - beta1) * gradient;
+  x.at("v") = beta2 * x.at("v") + (one - beta2) * Square(gradient);
+  Term mean = x.at("m");
+  if (attributes.Has("use_nesterov") && attributes.Get<bool>("use_nesterov")) {
+    mean = mean * beta1 + (one - beta1) * gradient;
+  }
+  if (x.contains("vhat")) x.at("vhat") = Max(x.at("vhat"), x.at("v"));
+
+  const Term rate = x.at("lr") * (Sqrt(one - x.at("beta2_power")) / (one - x.at("beta1_power")));
+  Descend(x, rate * mean / (Sqrt(x.at(x.contains("vhat") ? "vhat" : "v")) + x.at("epsilon")));
 }
 
 void ProximalAdagrad(Operands& x, const Attributes& /*attributes*/) {
@@ -68,32 +103,6 @@ void Adadelta(Operands& x, const Attributes& /*attributes*/) {
       Sqrt(x.at("accum_update") + epsilon) / Sqrt(x.at("accum") + epsilon) * x.at("grad");
   Descend(x, update * x.at("lr"));
   Decay(x.at("accum_update"), Square(update), x.at("rho"));
-}
-
-void RmsProp(Operands& x, const Attributes& /*attributes*/) {
-  const Term gradient = x.at("grad");
-  Decay(x.at("ms"), Square(gradient), x.at("rho"));
-  Term variance = x.at("ms");
-  if (x.contains("mg")) {
-    Decay(x.at("mg"), gradient, x.at("rho"));
-    variance = variance - Square(x.at("mg"));
-  }
-  x.at("mom") =
-      x.at("mom") * x.at("momentum") + gradient * x.at("lr") / Sqrt(variance + x.at("epsilon"));
-  Descend(x, x.at("mom"));
-}
-
-void Adam(Operands& x, const Attributes& attributes) {
-  const Term gradient = x.at("grad");
-  Decay(x.at("m"), gradient, x.at("beta1"));
-  Decay(x.at("v"), Square(gradient), x.at("beta2"));
-  Term mean = x.at("m");
-  if (attributes.Has("use_nesterov") && attributes.Get<bool>("use_nesterov"))
-    Decay(mean, gradient, x.at("beta1"));
-  if (x.contains("vhat")) x.at("vhat") = Max(x.at("vhat"), x.at("v"));
-
-  const Term rate = x.at("lr") * Sqrt(1 - x.at("beta2_power")) / (1 - x.at("beta1_power"));
-  Descend(x, mean * rate / (Sqrt(x.at(x.contains("vhat") ? "vhat" : "v")) + x.at("epsilon")));
 }
 
 void AdaMax(Operands& x, const Attributes& /*attributes*/) {

@@ -29,7 +29,7 @@ class Term {
 inline Term operator+(Term a, Term b) { return a.Apply("AddV2", b); }
 inline Term operator-(Term a, Term b) { return a.Apply("Sub", b); }
 inline Term operator*(Term a, Term b) { return a.Apply("Mul", b); }
-inline Term operator/(Term a, Term b) { return a.Apply("RealDiv", b); }
+inline Term operator/(Term a, Term b) { return a.Apply("Div", b); }
 inline Term operator-(Term a) { return a.Apply("Neg"); }
 inline Term operator+(double a, Term b) { return b.Constant(a) + b; }
 inline Term operator-(double a, Term b) { return b.Constant(a) - b; }

@@ -15,6 +15,11 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "commutation",
+    pch = "mlir",
+)
+
+weir_cc_library(
     name = "control_flow_forms",
     pch = "mlir",
     deps = [

@@ -41,10 +41,22 @@ Operation* Supplant(Operation* op, Operation* replacement) {
 }
 
 // Regions want a scalar bool where the functional forms take any tensor.
-Value ToBool(OpBuilder& builder, Value value) {
+Value ToBool(OpBuilder& builder, Value value, Operation* user) {
   const auto type = mlir::RankedTensorType::get({}, builder.getI1Type());
   if (value.getType() == type) return value;
-  return tf::CreateOp(builder, value.getLoc(), "ToBool", type, value)->getResult(0);
+  Operation* conversion = tf::CreateOp(builder, value.getLoc(), "ToBool", type, value);
+  CopyAnnotations(user, conversion);
+  return conversion->getResult(0);
+}
+
+// A Cast, as in TensorFlow, for the types that Weir can cast.
+Value ToParameter(OpBuilder& builder, Value value, mlir::Type type) {
+  if (value.getType() == type || !mlir::getElementTypeOrSelf(value).isIntOrFloat()) {
+    return AsType(builder, value, type);
+  }
+  return tf::CreateOp(builder, value.getLoc(), "Cast", type, value,
+                      builder.getNamedAttr("Truncate", builder.getBoolAttr(false)))
+      ->getResult(0);
 }
 
 // Gives `block` a call of the function, and a `tf.Yield` of its results.
@@ -55,7 +67,7 @@ void FillWithCall(Block& block, FlatSymbolRefAttr name, ValueRange inputs,
   OpBuilder builder = OpBuilder::atBlockEnd(&block);
   SmallVector<Value> arguments;
   for (auto [input, type] : llvm::zip(inputs, callee.getArgumentTypes())) {
-    arguments.push_back(AsType(builder, input, type));
+    arguments.push_back(ToParameter(builder, input, type));
   }
   auto call = builder.create<CallOp>(location, callee, arguments);
   builder.create<tf::YieldOp>(location, call.getResults());
@@ -64,7 +76,8 @@ void FillWithCall(Block& block, FlatSymbolRefAttr name, ValueRange inputs,
 Operation* LoopToRegions(tf::WhileOp op, const mlir::SymbolTable& symbols) {
   OpBuilder builder(op);
   auto loop = builder.create<tf::WhileRegionOp>(
-      op.getLoc(), op.getResultTypes(), op.getInput(), op.getParallelIterationsAttr(),
+      op.getLoc(), op.getResultTypes(), op.getInput(),
+      builder.getI64IntegerAttr(static_cast<int64_t>(op.getParallelIterations())),
       op.getIsStatelessAttr(), op.getShapeInvariantAttr());
   for (auto [region, name] : {std::pair(&loop.getCond(), op.getCondAttr()),
                               std::pair(&loop.getBody(), op.getBodyAttr())}) {
@@ -77,7 +90,7 @@ Operation* LoopToRegions(tf::WhileOp op, const mlir::SymbolTable& symbols) {
 
   Operation* verdict = loop.getCond().front().getTerminator();
   builder.setInsertionPoint(verdict);
-  verdict->setOperand(0, ToBool(builder, verdict->getOperand(0)));
+  verdict->setOperand(0, ToBool(builder, verdict->getOperand(0), op));
   return loop;
 }
 
@@ -212,7 +225,7 @@ Operation* ToRegions(Operation* op, const mlir::SymbolTable& symbols) {
   if (auto binary = dyn_cast<tf::IfOp>(op)) {
     branches = {binary.getThenBranchAttr(), binary.getElseBranchAttr()};
     choice = builder.create<tf::IfRegionOp>(
-        op->getLoc(), op->getResultTypes(), ToBool(builder, binary.getCond()),
+        op->getLoc(), op->getResultTypes(), ToBool(builder, binary.getCond(), op),
         binary.getIsStatelessAttr(), branches[0].getAttr(), branches[1].getAttr());
   } else {
     auto multiway = llvm::cast<tf::CaseOp>(op);
@@ -249,10 +262,11 @@ Operation* ToFunctional(Operation* op, FunctionFactory& functions) {
     inputs.push_back(capture);
     types.push_back(capture.getType());
   }
-  return Supplant(
-      op, builder.create<tf::WhileOp>(op->getLoc(), types, inputs, names[0], names[1],
-                                      loop.getParallelIterationsAttr(), loop.getIsStatelessAttr(),
-                                      loop.getShapeInvariantAttr()));
+  return Supplant(op,
+                  builder.create<tf::WhileOp>(
+                      op->getLoc(), types, inputs, names[0], names[1],
+                      builder.getI64IntegerAttr(static_cast<int64_t>(loop.getParallelIterations())),
+                      loop.getIsStatelessAttr(), loop.getShapeInvariantAttr()));
 }
 
 Operation* Widen(Operation* op, ValueRange operands, mlir::TypeRange types) {

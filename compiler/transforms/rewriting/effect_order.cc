@@ -28,7 +28,8 @@ llvm::SmallVector<Operation*> EffectOrder::Add(Operation* op) {
   Positions before;
   if (has_unknown) AddUnknown(unknown->second.writes, before);
   for (const auto& [id, use] : uses) {
-    const bool is_covered = has_unknown && !use.is_channel && (unknown->second.writes || !use.writes);
+    const bool is_covered =
+        has_unknown && !use.is_channel && (unknown->second.writes || !use.writes);
     if (!is_covered) AddKnown(id, use, before);
   }
 

@@ -23,7 +23,8 @@ class EffectOrder {
   EffectOrder& operator=(const EffectOrder&) = delete;
   ~EffectOrder() = default;
 
-  // The earlier ops that `op` must wait for, in order, leaving out most that those wait for already.
+  // The earlier ops that `op` must wait for, in order, leaving out most that those wait for
+  // already.
   llvm::SmallVector<mlir::Operation*> Add(mlir::Operation* op);
 
  private:

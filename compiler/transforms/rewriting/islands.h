@@ -21,8 +21,9 @@ enum class ExportForm : uint8_t {
 inline constexpr llvm::StringLiteral kParallelExecutionIds = "_parallel_execution_ids";
 
 // A function pass whose option `legacy-graph-export=false` asks for kLabels.
-std::unique_ptr<mlir::Pass> MakeExportPass(
-    PassDescription description, mlir::LogicalResult (*run)(mlir::func::FuncOp, ExportForm));
+std::unique_ptr<mlir::Pass> MakeExportPass(PassDescription description,
+                                           mlir::LogicalResult (*run)(mlir::func::FuncOp,
+                                                                      ExportForm));
 
 // Moves `op` out of `island`, into a new island in front of it, whose outputs its users get.
 tf_executor::IslandOp Detach(mlir::Operation* op, tf_executor::IslandOp island,

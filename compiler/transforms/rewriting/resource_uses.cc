@@ -21,9 +21,13 @@ using Uses = ResourceUses::Uses;
 constexpr int kMaxCallDepth = 50;
 
 // These only read the resources that they are given.
-constexpr StringRef kReaders[] = {
-    "LookupTableExportV2", "LookupTableFindV2", "LookupTableSizeV2",  "ReadVariableOp",
-    "ResourceGather",      "ResourceGatherNd",  "VarIsInitializedOp", "VariableShape"};
+constexpr StringRef kReaders[] = {"LookupTableExportV2", "LookupTableFindV2", "LookupTableSizeV2",
+                                  "ReadVariableOp",      "ResourceGather",    "ResourceGatherNd",
+                                  "VarIsInitializedOp",  "VariableShape"};
+
+// Each of these has a state of its own.
+constexpr StringRef kGenerators[] = {"Multinomial",   "RandomShuffle",    "RandomStandardNormal",
+                                     "RandomUniform", "RandomUniformInt", "TruncatedNormal"};
 
 // These must not be folded or dropped, but need no place in any order.
 constexpr StringRef kUnordered[] = {"AllToAll",
@@ -48,7 +52,8 @@ Value PassedOn(mlir::OpResult result) {
   if (type == "Identity" || type == "IdentityN") return op->getOperand(index);
   if (auto loop = llvm::dyn_cast<tf::WhileRegionOp>(op)) {
     mlir::Block& body = loop.getBody().front();
-    return body.back().getOperand(index) == body.getArgument(index) ? op->getOperand(index) : nullptr;
+    return body.back().getOperand(index) == body.getArgument(index) ? op->getOperand(index)
+                                                                    : nullptr;
   }
   if (llvm::isa<tf_executor::IslandOp, tf_executor::GraphOp, tf_device::LaunchOp,
                 tf_device::ClusterOp>(op)) {
@@ -105,8 +110,8 @@ bool NoteHiddenState(Operation* op, Uses& uses) {
     Note(uses, IdOfName(context, "execution"), {.writes = true});
   } else if (type == "_XlaHostComputeMlir") {
     Note(uses, IdOfName(context, "host computation"), {.writes = true});
-  } else if (type == "RandomUniform") {
-    Note(uses, IdOfName(context, "generator"), {.writes = true});
+  } else if (llvm::is_contained(kGenerators, type)) {
+    Note(uses, op, {.writes = true});
   } else if (type.starts_with("_XlaRecvAtHost") || type.starts_with("_XlaSendFromHost") ||
              type == "XlaSendToHost") {
     const auto key = op->getAttrOfType<mlir::StringAttr>("key");
@@ -145,13 +150,20 @@ bool ResourceUses::AddHandles(Operation* op, Uses& uses) const {
 // NOLINTBEGIN(misc-no-recursion): at most kMaxCallDepth deep.
 Uses ResourceUses::Of(Operation* op) {
   Uses uses;
-  op->walk([&](Operation* inner) { Add(inner, uses); });
+  op->walk<mlir::WalkOrder::PreOrder>([&](Operation* inner) {
+    const auto is_stateless = inner->getAttrOfType<mlir::BoolAttr>("is_stateless");
+    if (is_stateless && is_stateless.getValue()) return mlir::WalkResult::skip();
+    Add(inner, uses);
+    return mlir::WalkResult::advance();
+  });
   return uses;
 }
 
 void ResourceUses::Add(Operation* op, Uses& uses) {
-  // The arguments of a `replicate` are other names for its operands.
-  if (llvm::isa<tf_device::ReplicateOp>(op)) AddHandles(op, uses);
+  // Their regions run side by side, so no one order of the ops inside describes them.
+  if (llvm::isa<tf_device::ReplicateOp, tf_device::ParallelExecuteOp>(op)) {
+    Note(uses, nullptr, {.writes = true});
+  }
   if (op->hasTrait<mlir::OpTrait::HasRecursiveMemoryEffects>() ||
       op->hasTrait<mlir::OpTrait::IsTerminator>() ||
       llvm::isa<FuncOp, tf_executor::GraphOp, tf_executor::IslandOp>(op) ||
@@ -162,6 +174,9 @@ void ResourceUses::Add(Operation* op, Uses& uses) {
   const bool has_handles = AddHandles(op, uses);
   if (llvm::isa<mlir::CallOpInterface, tf::IfOp, tf::CaseOp, tf::WhileOp>(op)) {
     AddCallees(op, uses);
+    // Control flow that calls itself stateful is believed, though no reason for it shows.
+    if (uses.empty() && !llvm::isa<mlir::CallOpInterface>(op))
+      Note(uses, nullptr, {.writes = true});
   } else if (!NoteHiddenState(op, uses) && (!has_handles || tf::DefinitionOf(op) == nullptr)) {
     Note(uses, nullptr, {.writes = true});
   }

@@ -1,5 +1,6 @@
 // RUN: weir-opt -tf-executor-break-up-islands=fewest-edges -split-input-file -verify-diagnostics %s \
 // RUN:   | FileCheck %s
+// RUN: weir-opt -tf-executor-break-up-islands -split-input-file %s | FileCheck %s -check-prefix=FULL
 
 !variable = tensor<!tf_type.resource<tensor<f32>>>
 
@@ -11,6 +12,8 @@
 // CHECK: %[[WRITE_B:.*]] = tf_executor.island wraps "tf.AssignVariableOp"(%arg1
 // CHECK: %[[UNKNOWN:.*]] = tf_executor.island(%[[WRITE_A]], %[[WRITE_B]]) wraps "tf.Unknown"
 // CHECK: tf_executor.fetch %[[NEG]], %[[UNKNOWN]]
+// FULL: %[[UNKNOWN:.*]] = tf_executor.island({{.*}}) wraps "tf.Unknown"
+// FULL-NEXT: tf_executor.fetch %{{.*}}, %[[UNKNOWN]]
 func.func @effects_become_control_edges(%a: !variable, %b: !variable) -> tensor<f32> {
   %r = tf_executor.graph {
     %out, %c = tf_executor.island {
@@ -30,6 +33,9 @@ func.func @effects_become_control_edges(%a: !variable, %b: !variable) -> tensor<
 // CHECK-LABEL: @parameters_of_a_callee_may_be_one_variable
 // CHECK: %[[FIRST:.*]] = tf_executor.island wraps "tf.AssignVariableOp"(%arg0
 // CHECK: tf_executor.island(%[[FIRST]]) wraps "tf.AssignVariableOp"(%arg1
+// FULL: tf_executor.island wraps "tf.AssignVariableOp"(%arg0
+// FULL-NEXT: tf_executor.island wraps "tf.AssignVariableOp"(%arg1
+// FULL-NEXT: "tf.NoOp"
 func.func private @parameters_of_a_callee_may_be_one_variable(%a: !variable, %b: !variable, %x: tensor<f32>) {
   tf_executor.graph {
     %c = tf_executor.island {

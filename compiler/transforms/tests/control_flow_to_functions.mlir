@@ -42,6 +42,7 @@ func.func @loop_passes_captures_through(%p: tensor<i1>, %x: tensor<f32>) -> tens
 
 func.func private @f(tensor<f32>) -> tensor<f32>
 
+// DIFFERS: TensorFlow wraps the lone calls of a Case in new functions.
 // CHECK-LABEL: @lone_calls_need_no_new_function
 // CHECK: "tf.Case"(%arg0, %arg1) <{branches = [@f], is_stateless = true}>
 // CHECK-NOT: func.func

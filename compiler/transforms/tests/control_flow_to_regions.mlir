@@ -6,7 +6,7 @@ func.func private @g(tensor<*xf32>) -> tensor<*xf32>
 // CHECK-LABEL: @condition
 // CHECK: %[[P:.*]] = "tf.ToBool"(%arg0)
 // CHECK: "tf.IfRegion"(%[[P]]) <{_else_func_name = "g", _then_func_name = "f", is_stateless = true}>
-// CHECK: %[[X:.*]] = "tf.Identity"(%arg0) : (tensor<2xf32>) -> tensor<*xf32>
+// CHECK: %[[X:.*]] = "tf.Cast"(%arg0) <{Truncate = false}> : (tensor<2xf32>) -> tensor<*xf32>
 // CHECK: %[[Y:.*]] = func.call @f(%[[X]])
 // CHECK: "tf.Yield"(%[[Y]])
 // CHECK: func.call @g
@@ -27,7 +27,7 @@ func.func @multiway(%i: tensor<i32>, %x: tensor<*xf32>) -> tensor<*xf32> {
 }
 
 // CHECK-LABEL: @loop
-// CHECK: "tf.WhileRegion"(%arg0) <{is_stateless = false, shape_invariant}>
+// CHECK: "tf.WhileRegion"(%arg0) <{is_stateless = false, parallel_iterations = 10 : i64, shape_invariant}>
 // CHECK: ^bb0(%[[X:.*]]: tensor<*xf32>)
 // CHECK: %[[GO:.*]] = func.call @f(%[[X]])
 // CHECK: "tf.ToBool"(%[[GO]])

@@ -7,7 +7,7 @@
 // CHECK-LABEL: @addition_reads_and_assigns
 // CHECK-NEXT: %[[OLD:.*]] = "tf.ReadVariableOp"(%arg0) {{.*}} -> tensor<4x2xf32>
 // CHECK-NEXT: %[[NEW:.*]] = "tf.AddV2"(%[[OLD]], %arg1)
-// CHECK-NEXT: "tf.AssignVariableOp"(%arg0, %[[NEW]]) {{.*}}validate_shape = true
+// CHECK-NEXT: "tf.AssignVariableOp"(%arg0, %[[NEW]]) {{.*}}validate_shape = false
 // CHECK-NEXT: return
 // KEEP-LABEL: @addition_reads_and_assigns
 // KEEP-NEXT: "tf.AssignAddVariableOp"
@@ -36,6 +36,7 @@ func.func @gather_uses_the_axis_after_the_batch(%var: !var, %i: tensor<4x3xi32>)
   return %r : tensor<4x3xf32>
 }
 
+// DIFFERS: TensorFlow decomposes fewer kinds of op.
 // CHECK-LABEL: @scatter_addresses_rows
 // CHECK: %[[I:.*]] = "tf.ExpandDims"(%arg1
 // CHECK-NEXT: %[[OLD:.*]] = "tf.ReadVariableOp"(%arg0)
@@ -76,10 +77,12 @@ func.func @slice_assignment_keeps_its_masks(%var: !var, %i: tensor<1xi32>, %x: t
 // CHECK-NEXT: %[[OLD:.*]] = "tf.ReadVariableOp"(%arg1)
 // CHECK-NEXT: %[[KEPT:.*]] = "tf.Mul"(%[[OLD]], %arg4)
 // CHECK-NEXT: %[[NEW:.*]] = "tf.AddV2"(%[[KEPT]], %arg3)
-// CHECK-NEXT: %[[STEP:.*]] = "tf.Mul"(%arg2, %[[NEW]])
+// CHECK-NEXT: %[[STEP:.*]] = "tf.Mul"(%[[NEW]], %arg2)
 // CHECK-NEXT: %[[NEXT:.*]] = "tf.Sub"(%[[VAR]], %[[STEP]])
 // CHECK-NEXT: "tf.AssignVariableOp"(%arg0, %[[NEXT]])
 // CHECK-NEXT: "tf.AssignVariableOp"(%arg1, %[[NEW]])
+// KEEP-LABEL: @momentum_steps_by_the_new_velocity
+// KEEP: "tf.AssignVariableOp"{{.*}}validate_shape = true
 func.func @momentum_steps_by_the_new_velocity(%var: !var, %accum: !var, %lr: tensor<f32>, %grad: tensor<4x2xf32>, %momentum: tensor<f32>) {
   "tf.ResourceApplyMomentum"(%var, %accum, %lr, %grad, %momentum)
       : (!var, !var, tensor<f32>, tensor<4x2xf32>, tensor<f32>) -> ()

@@ -1,6 +1,7 @@
 // RUN: weir-opt -tf-guarantee-all-funcs-one-use -split-input-file -verify-diagnostics %s \
 // RUN:   | FileCheck %s
 
+// DIFFERS: TensorFlow leaves a function shared that one attribute names twice.
 // CHECK-LABEL: @copies_reach_all_the_way_down
 // CHECK: branches = [@middle, @middle_1]
 // CHECK: func private @middle()
@@ -22,7 +23,7 @@ func.func private @leaf() {
 
 // -----
 
-// expected-error @+1 {{@forever leads to recursion}}
+// expected-error @+1 {{A recursive call graph cannot be transformed to one use for all functions}}
 func.func @forever() {
   func.call @forever() : () -> ()
   return

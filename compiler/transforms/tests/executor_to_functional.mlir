@@ -23,7 +23,7 @@ func.func @control_edges_become_program_order(%x: tensor<f32>) -> (tensor<f32>, 
 
 func.func @refuses_dataflow_control(%x: tensor<f32>, %p: tensor<i1>) {
   tf_executor.graph {
-    // expected-error @+1 {{node (Switch): has no functional form}}
+    // expected-error @+1 {{'tf_executor.Switch' op is not supported for lifting out of tf_executor.graph}}
     %s:3 = tf_executor.Switch %x, %p : tensor<f32>
     tf_executor.fetch
   }

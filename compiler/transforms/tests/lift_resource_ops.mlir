@@ -131,7 +131,7 @@ func.func @through_regions(%v: tensor<!tf_type.resource<tensor<f32>>>, %b: tenso
 
 func.func @a_loop_swaps_its_variables(%v: tensor<!tf_type.resource<tensor<f32>>>, %w: tensor<!tf_type.resource<tensor<f32>>>, %b: tensor<i1>) {
   "tf_device.cluster"() ({
-    // expected-error @+1 {{Result #0 is not tied to arg #0 of the body}}
+    // expected-error @+1 {{Result #1 is not tied to arg #1 of the body}}
     %r:2 = "tf.WhileRegion"(%v, %w) ({
     ^bb0(%p: tensor<!tf_type.resource<tensor<f32>>>, %q: tensor<!tf_type.resource<tensor<f32>>>):
       "tf.Yield"(%b) : (tensor<i1>) -> ()
@@ -164,7 +164,7 @@ func.func @a_condition_assigns(%v: tensor<!tf_type.resource<tensor<f32>>>, %b: t
 
 func.func @branches_return_different_variables(%v: tensor<!tf_type.resource<tensor<f32>>>, %w: tensor<!tf_type.resource<tensor<f32>>>, %b: tensor<i1>) {
   "tf_device.cluster"() ({
-    // expected-error @+1 {{Result #0 is not tied to the same argument across all branches}}
+    // expected-error @+1 {{result #0 is not tied to the same argument across all branches}}
     %r = "tf.If"(%b, %v, %w) {then_branch = @first, else_branch = @second, is_stateless = false} : (tensor<i1>, tensor<!tf_type.resource<tensor<f32>>>, tensor<!tf_type.resource<tensor<f32>>>) -> tensor<!tf_type.resource<tensor<f32>>>
     tf_device.return
   }) : () -> ()

@@ -37,6 +37,7 @@ func.func @keeps_back_edge_of_needed_variable_only(%x: tensor<f32>) -> tensor<f3
   return %r : tensor<f32>
 }
 
+// DIFFERS: TensorFlow drops a node that is marked `_must_execute`.
 // CHECK-LABEL: @keeps_what_it_is_told_to
 // CHECK-NEXT: tf_executor.graph
 // CHECK-NEXT: "tf.Precious"

@@ -7,7 +7,7 @@
 // CHECK: %[[EMPTY:.*]] = "tf.TensorListReserve"(%{{.*}}, %arg0) {element_dtype = f32}
 // CHECK: %[[IN:.*]] = "tf.TensorListScatterIntoExistingList"(%[[EMPTY]], %arg2, %arg1)
 // CHECK: %[[OUT:.*]] = "tf.TensorListReserve"
-// CHECK: %[[LOOP:.*]]:4 = "tf.While"(%arg0, %{{.*}}, %[[OUT]], %[[IN]]) <{body = @while_body, cond = @while_cond, is_stateless = true}>
+// CHECK: %[[LOOP:.*]]:4 = "tf.While"(%arg0, %{{.*}}, %[[OUT]], %[[IN]]) <{body = @while_body, cond = @while_cond, is_stateless = true, parallel_iterations = 10 : i64}>
 // CHECK: "tf.TensorListGather"(%[[LOOP]]#2, %arg1
 // CHECK-NOT: TensorArray
 // CHECK: @while_body(%[[I:.*]]: tensor<i32>, %{{.*}}: tensor<f32>, %[[OUT:.*]]: tensor<!tf_type.variant<tensor<3xf32>>>, %[[IN:.*]]: tensor<!tf_type.variant<tensor<*xf32>>>)

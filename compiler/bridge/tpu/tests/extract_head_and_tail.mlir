@@ -24,16 +24,16 @@ func.func @both_ends(%x: tensor<f32>) -> (tensor<f32>, tensor<f32>) {
 
 // CHECK-LABEL: @effects_keep_an_op_in_the_middle
 // CHECK: "tf_device.launch"() <{device = "TPU_REPLICATED_HOST_0"}>
-// CHECK-NEXT: "tf.A"
+// CHECK-NEXT: "tf.EffectA"
 // CHECK: "tf_device.cluster"
-// CHECK: "tf.C"() {_xla_outside_compilation
+// CHECK: "tf.EffectC"() {_xla_outside_compilation
 func.func @effects_keep_an_op_in_the_middle() {
   tf_device.replicate {n = 2 : i32} {
     "tf_device.cluster"() ({
-      "tf.A"() {_xla_outside_compilation = "0"} : () -> ()
-      "tf.B"() : () -> ()
-      "tf.C"() {_xla_outside_compilation = "0"} : () -> ()
-      "tf.D"() : () -> ()
+      "tf.EffectA"() {_xla_outside_compilation = "0"} : () -> ()
+      "tf.EffectB"() : () -> ()
+      "tf.EffectC"() {_xla_outside_compilation = "0"} : () -> ()
+      "tf.EffectD"() : () -> ()
       tf_device.return
     }) {num_cores_per_replica = 1, topology = "", device_assignment = []} : () -> ()
     tf_device.return

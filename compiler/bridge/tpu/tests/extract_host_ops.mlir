@@ -121,3 +121,42 @@ func.func @a_string_from_the_device() {
   }) {num_cores_per_replica = 1, topology = "", device_assignment = []} : () -> tensor<!tf_type.string>
   return
 }
+
+// -----
+
+// CHECK-LABEL: @each_core_has_a_host
+// CHECK: "TPU_REPLICATED_HOST_0"
+// CHECK: "tf._XlaSendFromHostV2"
+// CHECK: "TPU_REPLICATED_HOST_1"
+// CHECK: logical_core = 1
+// CHECK: "tf_device.cluster"
+module attributes {tf.versions = {producer = 1 : i32}, tf.devices = ["/job:w/replica:0/task:0/device:CPU:0", "/job:w/replica:0/task:0/device:TPU_SYSTEM:0", "/job:w/replica:0/task:0/device:TPU:0", "/job:w/replica:0/task:0/device:TPU:1"]} {
+func.func @each_core_has_a_host(%x: tensor<f32>) {
+  tf_device.replicate {n = 2 : i32} {
+  "tf_device.cluster"() ({
+    %a = "tf.opC"() {_xla_outside_compilation = "0"} : () -> tensor<f32>
+    "tf.opD"(%a) : (tensor<f32>) -> ()
+    tf_device.return
+  }) {num_cores_per_replica = 2, topology = "\0A\04\01\01\01\02\10\01\18\02\22\08\00\00\00\00\00\00\00\01", device_assignment = [0, 0, 0, 1, 0, 0, 0, 0], _xla_compile_device_type = "TPU"} : () -> ()
+  tf_device.return
+  }
+  return
+}
+}
+
+// -----
+
+// CHECK-LABEL: @without_tpus_the_host_is_the_first_cpu
+// CHECK: device = "/job:localhost/replica:0/task:0/device:CPU:0"
+// CHECK: "tf._XlaRecvAtHost"{{.*}}device_type = "CPU"
+module attributes {tf.versions = {producer = 888 : i32}, tf.devices = ["/job:localhost/replica:0/task:0/device:CPU:0"]} {
+func.func @without_tpus_the_host_is_the_first_cpu(%arg0: tensor<2xi32>) -> tensor<2xi32> {
+  %0 = "tf_device.cluster"() ({
+    %1 = "tf.opA"() : () -> tensor<2xi32>
+    %2 = "tf.opB"(%1) {_xla_outside_compilation = "0"} : (tensor<2xi32>) -> tensor<2xi32>
+    %3 = "tf.opC"(%2) : (tensor<2xi32>) -> tensor<2xi32>
+    tf_device.return %3 : tensor<2xi32>
+  }) {_xla_compile_device_type = "CPU"} : () -> tensor<2xi32>
+  return %0 : tensor<2xi32>
+}
+}

@@ -64,14 +64,14 @@ func.func @partitioned_ops_move_inside(%a: tensor<f32>, %b: tensor<f32>) -> (ten
 // -----
 
 // CHECK-LABEL: @a_cycle_of_effects
-// CHECK-NEXT: "tf.B"
+// CHECK-NEXT: "tf.EffectB"
 // CHECK-NEXT: "tf_device.cluster"
 func.func @a_cycle_of_effects() {
   "tf.TPUReplicateMetadata"() {_replication_info = "c", _xla_compile_device_type = "TPU", num_replicas = 1} : () -> ()
-  "tf.A"() {_replication_info = "c", _xla_compile_device_type = "TPU"} : () -> ()
+  "tf.EffectA"() {_replication_info = "c", _xla_compile_device_type = "TPU"} : () -> ()
   // expected-warning @+1 {{Op has cyclic dependency with a compilation cluster}}
-  "tf.B"() : () -> ()
-  "tf.C"() {_replication_info = "c", _xla_compile_device_type = "TPU"} : () -> ()
+  "tf.EffectB"() : () -> ()
+  "tf.EffectC"() {_replication_info = "c", _xla_compile_device_type = "TPU"} : () -> ()
   return
 }
 
@@ -89,7 +89,7 @@ func.func @two_metadata() {
 func.func @half_the_attributes() {
   "tf.TPUReplicateMetadata"() {_replication_info = "c", _xla_compile_device_type = "TPU", num_replicas = 1} : () -> ()
   // expected-error @+1 {{is expected to have either both or none of '_replication_info' and '_xla_compile_device_type' attributes}}
-  "tf.A"() {_replication_info = "c"} : () -> ()
+  "tf.EffectA"() {_replication_info = "c"} : () -> ()
   return
 }
 
@@ -109,4 +109,22 @@ func.func @a_border_without_a_cluster(%a: tensor<f32>) -> tensor<f32> {
   // expected-error @+1 {{is expected to have no uses, but it is operand#0 of}}
   %x = "tf.TPUReplicatedInput"(%a, %a) : (tensor<f32>, tensor<f32>) -> tensor<f32>
   return %x : tensor<f32>
+}
+
+// -----
+
+// CHECK-LABEL: @stateless_ops_have_no_order
+// CHECK-NEXT: "tf.opC"
+// CHECK-NEXT: "tf.opE"
+// CHECK-NEXT: "tf_device.cluster"
+// CHECK: "tf.opB"
+func.func @stateless_ops_have_no_order(%arg0: tensor<i1>) -> (tensor<i1>, tensor<i1>) {
+  %0 = "tf.opA"(%arg0) {_replication_info = "c", _xla_compile_device_type = "TPU", is_stateless = true} : (tensor<i1>) -> tensor<i1>
+  %1 = "tf.opB"(%0) {is_stateless = true} : (tensor<i1>) -> tensor<i1>
+  "tf.TPUReplicateMetadata"() {_replication_info = "c", _xla_compile_device_type = "TPU", device = "/device:TPU:0", num_replicas = 1, topology = "topology"} : () -> ()
+  %2 = "tf.opC"() {is_stateless = true} : () -> tensor<i1>
+  %3 = "tf.opD"(%2) {_replication_info = "c", _xla_compile_device_type = "TPU", is_stateless = true} : (tensor<i1>) -> tensor<i1>
+  %4 = "tf.opE"() {is_stateless = true} : () -> tensor<i1>
+  %5 = "tf.opF"(%arg0) {_replication_info = "c", _xla_compile_device_type = "TPU", is_stateless = true} : (tensor<i1>) -> tensor<i1>
+  return %1, %5 : tensor<i1>, tensor<i1>
 }

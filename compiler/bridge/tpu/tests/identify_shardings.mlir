@@ -12,12 +12,12 @@ func.func private @step(%x: tensor<4x4xf32>, %y: tensor<4x4xf32>) -> (tensor<4x4
   %a = "tf.Identity"(%x) : (tensor<4x4xf32>) -> tensor<4x4xf32>
   %b = func.call @inner(%a) : (tensor<4x4xf32>) -> tensor<4x4xf32>
   %c = "tf.MatMul"(%b, %y) : (tensor<4x4xf32>, tensor<4x4xf32>) -> tensor<4x4xf32>
-  %d = "tf.XlaSharding"(%c) {_XlaSharding = "{devices=[1,2]1,0}"} : (tensor<4x4xf32>) -> tensor<4x4xf32>
+  %d = "tf.XlaSharding"(%c) {sharding = "", _XlaSharding = "{devices=[1,2]1,0}"} : (tensor<4x4xf32>) -> tensor<4x4xf32>
   %e = "tf.Mul"(%d, %d) : (tensor<4x4xf32>, tensor<4x4xf32>) -> tensor<4x4xf32>
   return %e, %c : tensor<4x4xf32>, tensor<4x4xf32>
 }
 func.func private @inner(%x: tensor<4x4xf32>) -> tensor<4x4xf32> {
-  %a = "tf.XlaSharding"(%x) {_XlaSharding = "{devices=[2,1]0,1}"} : (tensor<4x4xf32>) -> tensor<4x4xf32>
+  %a = "tf.XlaSharding"(%x) {sharding = "", _XlaSharding = "{devices=[2,1]0,1}"} : (tensor<4x4xf32>) -> tensor<4x4xf32>
   return %a : tensor<4x4xf32>
 }
 
@@ -32,7 +32,7 @@ func.func @through_casts(%x: tensor<4x4xf32>) {
 }
 func.func private @step(%x: tensor<4x4xf32>) -> tensor<4x4xf32> {
   %a = "tf.Cast"(%x) : (tensor<4x4xf32>) -> tensor<4x4xbf16>
-  %b = "tf.XlaSharding"(%a) {_XlaSharding = "{devices=[2,1]0,1}"} : (tensor<4x4xbf16>) -> tensor<4x4xbf16>
+  %b = "tf.XlaSharding"(%a) {sharding = "", _XlaSharding = "{devices=[2,1]0,1}"} : (tensor<4x4xbf16>) -> tensor<4x4xbf16>
   %c = "tf.Cast"(%b) : (tensor<4x4xbf16>) -> tensor<4x4xf32>
   return %c : tensor<4x4xf32>
 }
@@ -77,7 +77,7 @@ func.func @too_many_dimensions_end_spmd(%x: tensor<f32>) {
   return
 }
 func.func private @step(%x: tensor<f32>) {
-  %y = "tf.XlaSharding"(%x) {_XlaSharding = "{devices=[2]0,1}"} : (tensor<f32>) -> tensor<f32>
+  %y = "tf.XlaSharding"(%x) {sharding = "", _XlaSharding = "{devices=[2]0,1}"} : (tensor<f32>) -> tensor<f32>
   return
 }
 

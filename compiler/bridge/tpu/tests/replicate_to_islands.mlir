@@ -38,7 +38,7 @@ func.func @an_ordinal_without_devices() {
   tf_executor.graph {
     %done = tf_executor.island {
       tf_device.replicate {n = 2 : i32} {
-        // expected-error @+1 {{requires device ordinal from device TPU_REPLICATED_CORE_0 to be present in 'tf.device.replicate' op}}
+        // expected-error @+1 {{devices attribute is not present in 'tf.device.replicate' op}}
         %o = "tf._TPUDeviceOrdinalPlaceholder"() {logical_core = 0} : () -> tensor<i64>
         tf_device.return
       }
