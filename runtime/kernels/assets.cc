@@ -21,7 +21,7 @@ std::optional<std::string> PathWithin(const std::string& folder, const std::stri
   // The first step leaves links unfollowed if they come after a folder that does not exist.
   std::filesystem::path file = std::filesystem::weakly_canonical(root / path, error);
   if (!error) file = std::filesystem::weakly_canonical(file, error);
-  const std::filesystem::path relative = file.lexically_relative(root);
+  std::filesystem::path relative = file.lexically_relative(root);
   if (error || relative.empty() || *relative.begin() == "..") return std::nullopt;
   return relative;
 }
