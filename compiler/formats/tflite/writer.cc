@@ -1,6 +1,7 @@
 #include "compiler/formats/tflite/writer.h"
 
 #include <algorithm>
+#include <list>
 #include <tuple>
 #include <vector>
 
@@ -90,6 +91,29 @@ int ByteOption(Operation* op, const tfl::Option& option) {
   return static_cast<int>(tfl::IntOption(op, option.name));
 }
 
+// Lets a FlatBuffer be built in the string that is returned, which saves a copy of the weights.
+class StringAllocator final : public flatbuffers::Allocator {
+ public:
+  uint8_t* allocate(size_t size) override {
+    return reinterpret_cast<uint8_t*>(blocks_.emplace_back(size, 0).data());
+  }
+
+  void deallocate(uint8_t* block, size_t /*size*/) override {
+    blocks_.remove_if(
+        [&](const std::string& held) { return held.data() == reinterpret_cast<char*>(block); });
+  }
+
+  // A FlatBuffer grows downwards, from the end of the latest block.
+  std::string TakeLast(size_t size) {
+    std::string contents = std::move(blocks_.back());
+    contents.erase(0, contents.size() - size);
+    return contents;
+  }
+
+ private:
+  std::list<std::string> blocks_;
+};
+
 class ModelWriter {
  public:
   explicit ModelWriter(mlir::ModuleOp module)
@@ -152,8 +176,9 @@ class ModelWriter {
   }
 
   std::string WriteFlatBuffer(std::optional<uint64_t> trailing_start) {
-    constexpr size_t kBytesOfStructure = 1 << 20;
-    file_ = FlatBufferBuilder(kBytesOfStructure + (trailing_start ? 0 : pool_.total_bytes()));
+    constexpr size_t kBytesOfStructure = 1 << 18;
+    file_ =
+        FlatBufferBuilder(kBytesOfStructure + (trailing_start ? 0 : pool_.total_bytes()), &memory_);
     code_tables_.clear();
     code_indices_.clear();
     signatures_.clear();
@@ -169,7 +194,7 @@ class ModelWriter {
     schema::FinishModelBuffer(
         file_, schema::CreateModelDirect(file_, kSchemaVersion, &code_tables_, &subgraphs, "Weir",
                                          &buffers, nullptr, &signatures_));
-    return {reinterpret_cast<const char*>(file_.GetBufferPointer()), file_.GetSize()};
+    return memory_.TakeLast(file_.GetSize());
   }
 
   std::vector<Offset<schema::Buffer>> WriteBuffers(std::optional<uint64_t> trailing) {
@@ -345,6 +370,7 @@ class ModelWriter {
   BufferPool pool_;
   llvm::DenseMap<Value, uint32_t> buffer_indices_;
 
+  StringAllocator memory_;
   FlatBufferBuilder file_;
   // By builtin code, custom code and version.
   llvm::MapVector<std::tuple<int, llvm::StringRef, int>, uint32_t> code_indices_;
