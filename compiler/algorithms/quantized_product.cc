@@ -88,7 +88,7 @@ Array PaddedWithZero(const Levels& input, ConvolutionOptions& options) {
   Shape high = low;
   Ints interior(rank, 0);
   for (size_t i = 0; i < options.axes.input_spatial.size(); ++i) {
-    const int64_t axis = options.axes.input_spatial[i];
+    const int64_t axis = CanonicalAxis(options.axes.input_spatial[i], rank);
     const auto position = static_cast<int64_t>(i);
     if (!options.padding_low.empty()) low[axis] = options.padding_low[position];
     if (!options.padding_high.empty()) high[axis] = options.padding_high[position];

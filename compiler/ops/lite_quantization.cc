@@ -2,8 +2,12 @@
 //
 // A product multiplies integers into int32, adds `bias` and multiplies by `scale`, both of which
 // hold one value or one for each output channel. A float input is first quantised by the range of
-// each example. An integer result is rounded as by _LiteRound.
+// each example. An integer result is rounded as by _LiteRound, or if
+// `fixed_point` says so as by _LiteRescale.
 
+#include <algorithm>
+#include <cmath>
+#include <string>
 #include <string_view>
 
 #include "compiler/algorithms/quantized_product.h"
@@ -16,6 +20,7 @@ namespace weir::ops {
 namespace {
 
 constexpr DType kInt = DType::kInt32;
+constexpr DType kDouble = DType::kFloat64;
 constexpr int64_t kImageRank = 4;
 
 // The level nearest to `steps` from the zero point, within the op's limits.
@@ -25,6 +30,64 @@ Array Round(const Lowering& op, Array steps) {
   const Array limited = hlo::Clamp(static_cast<double>(op.Attr<int64_t>("min") - zero), steps,
                                    static_cast<double>(op.Attr<int64_t>("max") - zero));
   return Convert(Convert(RoundHalfEven(limited), kInt) + zero, op.OutputDType());
+}
+
+// The level `steps` from the zero point, within the op's limits. `steps` is int32.
+Array Limit(const Lowering& op, Array steps) {
+  const int64_t zero = op.Attr<int64_t>("zero_point");
+  const Array limited = hlo::Clamp(op.Attr<int64_t>("min") - zero, steps, op.Attr<int64_t>("max") - zero);
+  return Convert(limited + zero, op.OutputDType());
+}
+
+// x * scale as LiteRT's fixed-point kernels have it: they round after multiplying by the scale's 31
+// leading bits, and again after its power of two. Float64 holds each step closely enough.
+Array Rescale(const Lowering& op, Array x, Array scale) {
+  constexpr int64_t kExponentBits = int64_t{0x7ff} << 52;
+  constexpr double kPrecision = 0x1p31;
+  const Array power = Minimum(Bitcast(Bitcast(scale, DType::kInt64) & kExponentBits, kDouble) * 2, 1);
+  const Array fraction = RoundHalfAway(scale / power * kPrecision) / kPrecision;
+  const Array steps = Floor(Convert(x, kDouble) * fraction + 0.5) * power;
+  const bool halves_go_up = op.Attr<std::string>("fixed_point") == "halves_up";
+  return Limit(op, Convert(halves_go_up ? Floor(steps + 0.5) : RoundHalfAway(steps), kInt));
+}
+
+// A positive number as a 16-bit fraction of one, and a power of two.
+struct ShortFactor {
+  explicit ShortFactor(float number) {
+    constexpr double kOne = 1 << 15;
+    Require(number > 0 && std::isnormal(number), "its scales must be positive");
+    fraction = static_cast<int>(std::min(std::round(std::frexp(number, &exponent) * kOne), kOne - 1));
+  }
+
+  int fraction = 0;
+  int exponent = 0;
+};
+
+// LiteRT computes it with 16-bit fractions, and so is now and then a step from the nearest level.
+Array LowerHardSwish(Lowering& op) {
+  constexpr int kBits = 15;
+  constexpr int kOne = 1 << kBits;
+  constexpr int kSpareBits = 7;
+  const auto times = [](Array x, int fraction) { return (x * fraction + kOne / 2) >> kBits; };
+  const auto doubled = [&](Array x, int count) {
+    return hlo::Clamp(-kOne, x << std::min(count, kBits), kOne - 1);
+  };
+  const auto halved = [](Array x, int count) {
+    count = std::min(count, kBits + 2);
+    return count <= 0 ? x : (x + (x >> (2 * kBits)) + (1 << (count - 1))) >> count;
+  };
+
+  const float step = op.Attr<float>("input_scale") / (1 << kSpareBits);
+  const ShortFactor to_output(step / op.Attr<float>("output_scale"));
+  const ShortFactor to_gate(step / (3.0F / kOne));
+  const Array x = (Convert(op.Input(0), kInt) - op.Attr<int64_t>("input_zero_point")) << kSpareBits;
+  const Array third = to_gate.exponent > 0
+                          ? doubled(times(doubled(x, to_gate.exponent - 1), to_gate.fraction), 1)
+                          : halved(times(x, to_gate.fraction), -to_gate.exponent);
+  const Array product = ((third + kOne) >> 1) * times(x, to_output.fraction);
+  const Array towards_zero = (product + ((product >> (2 * kBits + 1)) & (kOne - 1))) >> kBits;
+  Require(to_output.exponent <= 0, "its output's scale is too small beside its input's");
+  return Limit(op, halved(towards_zero, -to_output.exponent));
 }
 
 class Product {
@@ -45,6 +108,8 @@ class Product {
   hlo::Levels Filter(Array values) const { return {values, Zero("filter_zero_point")}; }
 
   Array Finish(Array sums, Array scale) const {
+    if (op_.Attr<std::string>("fixed_point") != "no") return Rescale(op_, sums, Convert(scale, kDouble));
+    scale = Convert(scale, DType::kFloat32);
     const Array factor = input_scale_.is_null() ? scale : scale * input_scale_;
     return Round(op_, Convert(sums, DType::kFloat32) * factor);
   }
@@ -169,10 +234,13 @@ OpDef& WithRounding(OpDef& def) {
       .Attr("out_type: {float, int8, uint8, int16, uint16, int32} = float");
 }
 
+constexpr std::string_view kFixedPoint = "fixed_point: {'no', 'halves_away', 'halves_up'} = 'no'";
+
 OpDef& AddProduct(OpTable& table, std::string_view name) {
   return WithRounding(table.Add(name))
-      .In("input: T, filter: Tfilter, bias: int32, scale: float")
-      .Attr("T: {float, int8, uint8}, Tfilter: {int8, uint8}")
+      .In("input: T, filter: Tfilter, bias: int32, scale: Tscale")
+      .Attr(kFixedPoint)
+      .Attr("T: {float, int8, uint8}, Tfilter: {int8, uint8}, Tscale: {float, double}")
       .Attr("input_zero_point: int = 0, filter_zero_point: int = 0, symmetric: bool = false");
 }
 
@@ -183,6 +251,13 @@ void RegisterLiteQuantizationOps(OpTable& table) {
   WithRounding(table.Add("_LiteRound").In("steps: float"))
       .Shape(SameAsInput)
       .Lower([](Lowering& op) { return Round(op, op.Input(0)); });
+  WithRounding(table.Add("_LiteRescale").In("steps: int32, scale: double"))
+      .Attr(kFixedPoint)
+      .Lower([](Lowering& op) { return Rescale(op, op.Input(0), op.Input(1)); });
+  WithRounding(table.Add("_LiteHardSwish").In("input: T"))
+      .Attr("T: {int8, uint8}, input_zero_point: int, input_scale: float, output_scale: float")
+      .Shape(SameAsInput)
+      .Lower(LowerHardSwish);
   AddProduct(table, "_LiteConv2D")
       .Attr(kWindow)
       .Attr("dilations: list(int) = [1, 1, 1, 1]")

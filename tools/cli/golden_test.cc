@@ -82,12 +82,22 @@ std::vector<Case> StatefulCases() {
           {"checkpoint", "model.meta", "--fetch vectors --fetch labels --fetch found"}};
 }
 
+// Their answers are LiteRT's.
+std::vector<Case> LiteCases() {
+  std::vector<Case> cases;
+  for (const char* name : {"control", "detection", "dynamic", "int8", "recurrent", "sparse"}) {
+    cases.push_back({StrCat("lite_", name), "model.tflite", ""});
+  }
+  return cases;
+}
+
 using ::testing::PrintToStringParamName;
 using ::testing::ValuesIn;
 
 INSTANTIATE_TEST_SUITE_P(Stateless, GoldenTest, ValuesIn(StatelessCases()),
                          PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Stateful, GoldenTest, ValuesIn(StatefulCases()), PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Lite, GoldenTest, ValuesIn(LiteCases()), PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Stateless, RoundTripTest, ValuesIn(StatelessCases()),
                          PrintToStringParamName());
 

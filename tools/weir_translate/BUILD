@@ -10,6 +10,7 @@ weir_cc_library(
         "//compiler/formats/graphdef:export",
         "//compiler/formats/saved_model:import",
         "//compiler/formats/saved_model:select",
+        "//compiler/formats/tflite:reader",
         "//compiler/ops:builtin_ops",
     ],
 )

@@ -20,7 +20,7 @@ namespace {
 namespace cl = llvm::cl;
 
 enum ExitStatus { kSuccess = 0, kFailure = 1, kMisuse = 2 };
-enum class Direction : uint8_t { kGraphDefToMlir, kSavedModelToMlir, kMlirToGraphDef };
+enum class Direction : uint8_t { kGraphDefToMlir, kSavedModelToMlir, kTfliteToMlir, kMlirToGraphDef };
 
 struct Flags {
   using Text = cl::opt<std::string>;
@@ -32,6 +32,8 @@ struct Flags {
                             "Import a GraphDef, binary or text"),
                  clEnumValN(Direction::kSavedModelToMlir, "savedmodel-signaturedefs-to-mlir",
                             "Import a SavedModel's signatures, with its variables"),
+                 clEnumValN(Direction::kTfliteToMlir, "tflite-flatbuffer-to-mlir",
+ "Import a TensorFlow Lite file, in the tfl dialect"),
                  clEnumValN(Direction::kMlirToGraphDef, "mlir-to-graphdef",
                             "Export a module as a text GraphDef"))};
   Text input{cl::Positional, cl::desc("<input>"), cl::init("-"), cl::cat(category)};
@@ -64,6 +66,8 @@ std::string Translate(const Flags& flags) {
                             context);
     case Direction::kSavedModelToMlir:
       return SavedModelToMlir(path, flags.tags, flags.exported_names, context);
+    case Direction::kTfliteToMlir:
+      return TfliteToMlir(path, context);
     case Direction::kMlirToGraphDef:
       return MlirToGraphDef(path, context);
   }

@@ -10,6 +10,7 @@
 #include "compiler/formats/proto/tensors.h"
 #include "compiler/formats/saved_model/import.h"
 #include "compiler/formats/saved_model/select.h"
+#include "compiler/formats/tflite/reader.h"
 #include "compiler/ops/builtin_ops.h"
 #include "compiler/support/diagnostics.h"
 #include "mlir/IR/Verifier.h"
@@ -115,6 +116,14 @@ std::string SavedModelToMlir(const std::string& path, const std::string& tags,
       entries.back().function = name;
     }
     return VerifyAndPrint(*formats::ImportMetaGraph(model, entries, context));
+  });
+}
+
+std::string TfliteToMlir(const std::string& path, mlir::MLIRContext& context) {
+  const auto mapped = formats::MappedFile::Open(path);
+  return formats::WithContext(path, [&] {
+    const tflite::File file(mapped->contents(), mapped);
+    return VerifyAndPrint(*tflite::Read(file, file.Entries(), context));
   });
 }
 

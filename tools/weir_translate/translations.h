@@ -26,6 +26,8 @@ std::string GraphDefToMlir(const std::string& path, const GraphFlags& flags,
 std::string SavedModelToMlir(const std::string& path, const std::string& tags,
                              const std::string& signatures, mlir::MLIRContext& context);
 
+std::string TfliteToMlir(const std::string& path, mlir::MLIRContext& context);
+
 std::string MlirToGraphDef(const std::string& path, mlir::MLIRContext& context);
 
 }  // namespace weir::translate

@@ -107,3 +107,16 @@ weir_cc_test(
         "//compiler/dialect/tfl",
     ],
 )
+
+weir_cc_test(
+    name = "reader_test",
+    data = ["//testdata"],
+    pch = "mlir",
+    deps = [
+        ":reader",
+        "//compiler/dialect:registration",
+        "//compiler/formats/files:mapped_file",
+        "//compiler/lite/raise",
+        "//compiler/ops:builtin_ops",
+    ],
+)

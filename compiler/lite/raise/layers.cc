@@ -56,17 +56,19 @@ class Product {
                                             : sums);
   }
 
+  // LiteRT's default kernels scale in floats, but leave some products to those in fixed point.
+  void ScaleInFixedPoint(llvm::StringRef halves) {
+    if (rounding_) rounding_->set("fixed_point", node_.getStringAttr(halves));
+  }
+
   // `operands` are the data, the filter, and any that follow the scales.
   Value InIntegers(llvm::StringRef op_type, llvm::SmallVector<Value> operands,
                    mlir::NamedAttrList attributes, bool symmetric) {
     const Scheme filter = filter_.value_or(Scheme());
     const Scheme input = input_.value_or(Scheme());
     const Scheme result = rounding_ ? node_.ResultScheme().value_or(Scheme()) : Scheme();
-    std::vector<float> scales;
-    for (const float scale : filter.scales)
-      scales.push_back(input.scale() * scale / result.scale());
     const Value bias = rounding_ && node_.Has(bias_) ? node_.Stored(bias_) : node_.Int(0);
-    operands.insert(operands.begin() + 2, {bias, node_.Constant(Tensor::Vector(scales))});
+    operands.insert(operands.begin() + 2, {bias, node_.Constant(Scales(input, filter, result))});
     attributes.set("filter_zero_point", node_.getI64IntegerAttr(filter.zero()));
     if (!rounding_) {
       attributes.set("symmetric", node_.getBoolAttr(symmetric));
@@ -81,6 +83,18 @@ class Product {
   void SetResult(Value value) { return rounding_ ? node_.SetStored(value) : node_.SetReal(value); }
 
  private:
+  // Each in the precision in which LiteRT finds it.
+  Tensor Scales(const Scheme& input, const Scheme& filter, const Scheme& result) const {
+    const bool is_fixed_point = rounding_ && rounding_->get("fixed_point");
+    std::vector<double> scales;
+    for (const float scale : filter.scales) {
+      const float product = input.scale() * scale;
+      const double exact = filter.is_per_axis() ? static_cast<double>(input.scale()) * scale : product;
+      scales.push_back(is_fixed_point ? exact / result.scale() : product / result.scale());
+    }
+    return Tensor::Vector(scales);
+  }
+
   Node& node_;
   size_t data_;
   size_t bias_;
@@ -145,6 +159,7 @@ void RaiseTransposedConvolution(Node& node) {
         product.Finish(node.Apply(StoredDType(x.getType()), "Conv2DBackpropInput",
                                   {node.Stored(0), filter, x}, Window(node))));
   }
+  if (!tfl::IsConstant(node.op()->getOperand(0).getDefiningOp())) product.ScaleInFixedPoint("halves_up");
   const Value filter = node.Transposed(product.Filter(), {1, 2, 3, 0});
   product.SetResult(product.InIntegers("_LiteConv2DTranspose", {x, filter, node.Stored(0)},
                                        Window(node), /*symmetric=*/false));
@@ -201,6 +216,7 @@ void RaiseBatchMatMul(Node& node) {
         {{"adj_x", node.getBoolAttr(adjoint_x)}, {"adj_y", node.getBoolAttr(adjoint_y)}}));
   }
   Product product(node, 0, 2, adjoint_y ? -2 : -1);
+  if (!tfl::IsConstant(node.op()->getOperand(kFilter).getDefiningOp())) product.ScaleInFixedPoint("halves_away");
   const Value x = product.Data();
   product.SetResult(MatMul(node, product, x, product.Filter(), adjoint_x, adjoint_y));
 }

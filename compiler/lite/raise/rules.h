@@ -18,7 +18,7 @@ struct Rule {
 // False if none of `rules` is for the op.
 bool ApplyRule(std::span<const Rule> rules, Node& node);
 
-// Add, Sub and Mul, where all their tensors have 8 bits.
+// The commonest elementwise ops and Mean, where all their tensors have 8 bits.
 bool RaiseIntegerArithmetic(Node& node);
 // Convolutions, matrix products and pools.
 bool RaiseLayer(Node& node);
