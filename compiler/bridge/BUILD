@@ -73,3 +73,15 @@ weir_pass(
         "//compiler/transforms/rewriting:call_graph",
     ],
 )
+
+weir_pass(
+    name = "quantized_types",
+    deps = [
+        ":legalize_tf",
+        "//compiler/algorithms:quantized_product",
+        "//compiler/builder",
+        "//compiler/ops:builtin_ops",
+        "//compiler/ops:lowering",
+        "//compiler/ops:uniform_quantization",
+    ],
+)

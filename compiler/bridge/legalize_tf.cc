@@ -82,8 +82,11 @@ mlir::LogicalResult Run(mlir::ModuleOp module, const ops::OpTable& table) {
 }  // namespace
 
 std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table) {
-  return MakeModulePass({"xla-legalize-tf", "Lower the public functions from tf to stablehlo"},
-                        [&table](mlir::ModuleOp module) { return Run(module, table); });
+  return CreateLegalizeTfPass(table, {"xla-legalize-tf", "Lower the public functions from tf to stablehlo"});
+}
+
+std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table, PassDescription description) {
+  return MakeModulePass(description, [&table](mlir::ModuleOp module) { return Run(module, table); });
 }
 
 }  // namespace weir

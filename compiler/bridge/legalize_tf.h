@@ -12,12 +12,16 @@
 #include <memory>
 
 #include "compiler/ops/op_table.h"
+#include "compiler/transforms/pass.h"
 #include "mlir/Pass/Pass.h"
 
 namespace weir {
 
 // `table` must outlive the pass.
 std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table);
+
+// The same under another name, for a table whose lowerings differ.
+std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table, PassDescription description);
 
 }  // namespace weir
 

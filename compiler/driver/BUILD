@@ -218,6 +218,7 @@ weir_cc_library(
         ":pass_runner",
         ":pipelines",
         "//compiler/bridge:legalize",
+        "//compiler/bridge:quantized_types",
         "//compiler/formats:model",
         "//compiler/formats:portable_stablehlo",
         "//compiler/formats/graphdef:export",

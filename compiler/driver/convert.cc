@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "compiler/bridge/legalize.h"
+#include "compiler/bridge/quantized_types.h"
 #include "compiler/dialect/tf/node.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/describe.h"
@@ -77,7 +78,8 @@ Result<Converted> ConvertToStablehlo(const Conversion& conversion) {
 
     ThrowIfError(RunPipeline(StandardPipeline(conversion.fold), *source.module, conversion.dump));
     const FuncOp main = source.Find("main");
-    bridge::LegalizeResult result = bridge::Legalize(main, FixedArguments(main), ops::BuiltinOps());
+    bridge::LegalizeResult result =
+        bridge::Legalize(main, FixedArguments(main), OpsOnQuantizedTypes());
     ThrowIfError(result.status.WithContext("it has no StableHLO form"));
     result.program.main->setAttr("tf.entry_function", main->getAttr("tf.entry_function"));
     return Converted{formats::PrintPortableStablehlo(*result.program.module)};

@@ -1,11 +1,13 @@
-// Stores quantized tensors as plain integers. An op that computes on them dequantizes its operands,
-// computes in floats and quantizes its result, as the specification defines it.
+// Stores quantized tensors as plain integers. Products and sums stay in integers where they can. Any
+// other op dequantizes its operands, computes in floats and quantizes its result, as the
+// specification defines it.
 //
 //   %1 = stablehlo.uniform_dequantize %0    =>    %1 = (convert(%0) - zero_point) * scale
 
 #include <vector>
 
 #include "compiler/dialect/stablehlo/ops.h"
+#include "compiler/expand/quantized_arithmetic.h"
 #include "compiler/expand/rewriter.h"
 #include "compiler/expand/steps.h"
 #include "compiler/support/tensor_attribute.h"
@@ -138,6 +140,12 @@ class QuantizedLowering {
     if (auto constant = llvm::dyn_cast<stablehlo::ConstantOp>(task.op)) {
       return {hlo::Convert(op.emitter.Constant(FromElementsAttr(constant.value()).value()),
                            op.dtype())};
+    }
+
+    if (task.results.size() == 1 && task.results[0] && !llvm::is_contained(task.operands, nullptr)) {
+      if (const std::optional<Array> stored = ComputeOnIntegers(op, task.operands, task.results[0])) {
+        return {*stored};
+      }
     }
 
     Arrays operands = op.operands;

@@ -27,6 +27,7 @@ alignas(8) constexpr Step kSteps[] = {
     {"stablehlo-flatten-tuples", "Replace tuples by their elements", FlattenTuples},
     {"stablehlo-refine-shapes", "Make dynamic shapes static where they are decided", RefineShapes},
     {"stablehlo-lower-quantized-types", "Store quantized tensors as integers", LowerQuantizedTypes},
+    {"stablehlo-legalize-quant-to-math", "The same, under StableHLO's own name for it", LowerQuantizedTypes},
     {"stablehlo-replace-custom-calls", "Replace JAX's custom calls by ops", ReplaceCustomCalls},
     {"stablehlo-decompose-ops", "Write ops that have no kernel in terms of others", DecomposeOps},
     {"stablehlo-split-complex-numbers", "Replace complex tensors by pairs", SplitComplexNumbers},

@@ -259,6 +259,7 @@ FAMILIES = {
     ],
     "uniform_quantization": [
         ":sliding_window",
+        "//compiler/algorithms:quantized_product",
         "//runtime/kernels/text:wire_format",
     ],
     "validation": [],
@@ -271,7 +272,7 @@ FAMILIES = {
 [
     weir_cc_library(
         name = family,
-        visibility = ["//visibility:private"],
+        visibility = ["//compiler/bridge:__pkg__" if family == "uniform_quantization" else "//visibility:private"],
         deps = deps + [
             ":lowering",
             ":op_table",

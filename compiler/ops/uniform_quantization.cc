@@ -1,11 +1,13 @@
 // Quantisation described by a scale and a zero point, for a whole tensor or along one axis.
 
+#include "compiler/ops/uniform_quantization.h"
+
 #include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "compiler/ops/lowering.h"
+#include "compiler/algorithms/quantized_product.h"
 #include "compiler/ops/op_table.h"
 #include "compiler/ops/shape_inference.h"
 #include "compiler/ops/sliding_window.h"
@@ -112,9 +114,9 @@ Array LowerClip(Lowering& op) {
   return Minimum(Maximum(x, Reshape(op.Input(1), shape)), Reshape(op.Input(2), shape));
 }
 
-// A product of int32 arrays, and the axes that the quantisation must know.
+// A product, and the axes that the quantisation must know.
 struct Contraction {
-  Array (*multiply)(const Lowering& op, Array lhs, Array rhs);
+  Array (*multiply)(const Lowering& op, const hlo::Levels& lhs, const hlo::Levels& rhs);
   hlo::ConvolutionAxes (*axes)(const Lowering& op);
 };
 
@@ -122,10 +124,11 @@ hlo::ConvolutionAxes AxesOfDot(const Lowering& /*op*/) {
   return hlo::ConvolutionAxes::ChannelsLast(0);
 }
 
-Array Dot(const Lowering& /*op*/, Array lhs, Array rhs) {
-  Require(lhs.rank() == 2 && rhs.rank() == 2 && lhs.dim(1) == rhs.dim(0), "cannot multiply ",
-          lhs.shape(), " by ", rhs.shape());
-  return MatMul(lhs, rhs);
+Array Dot(const Lowering& op, const hlo::Levels& lhs, const hlo::Levels& rhs) {
+  const Shape left = op.Input(0).shape();
+  const Shape right = op.Input(1).shape();
+  Require(left.rank() == 2 && right.rank() == 2 && left[1] == right[0], "cannot multiply ", left, " by ", right);
+  return QuantizedDot(lhs, rhs, {.lhs_contracting = {1}, .rhs_contracting = {0}});
 }
 
 // `dimension_numbers` is a protocol buffer whose fields follow ConvolutionAxes. Without it, the
@@ -158,32 +161,8 @@ Ints PerSpatialAxis(const Lowering& op, std::string_view name, size_t count, int
   return given.empty() ? Ints(count, least) : given;
 }
 
-Array Convolve(const Lowering& op, Array lhs, Array rhs) {
-  hlo::ConvolutionOptions options = {.axes = AxesOfConvolution(op),
-                                     .feature_groups = op.Attr<int64_t>("feature_group_count"),
-                                     .batch_groups = op.Attr<int64_t>("batch_group_count")};
-  const size_t count = options.axes.input_spatial.size();
-  Require(options.axes.kernel_spatial.size() == count, "'dimension_numbers' is inconsistent");
-  options.strides = PerSpatialAxis(op, "window_strides", count, 1);
-  options.lhs_dilations = PerSpatialAxis(op, "lhs_dilation", count, 1);
-  options.rhs_dilations = PerSpatialAxis(op, "rhs_dilation", count, 1);
-
-  const Ints paddings = PerSpatialAxis(op, "explicit_padding", 2 * count, 0);
-  for (size_t i = 0; i < count; ++i) {
-    Dim low = paddings[2 * i];
-    Dim high = paddings[2 * i + 1];
-    if (op.Attr<std::string>("padding") == "SAME") {
-      const Dim extent =
-          (lhs.dim(options.axes.input_spatial[i]) - 1) * options.lhs_dilations[i] + 1;
-      const Dim span = (rhs.dim(options.axes.kernel_spatial[i]) - 1) * options.rhs_dilations[i] + 1;
-      const Placement place = PlaceToKeepSize(extent, span, options.strides[i]);
-      low = place.low_padding;
-      high = place.high_padding;
-    }
-    options.padding_low.push_back(low);
-    options.padding_high.push_back(high);
-  }
-  return Convolution(lhs, rhs, options);
+Array Convolve(const Lowering& op, const hlo::Levels& lhs, const hlo::Levels& rhs) {
+  return QuantizedConvolution(lhs, rhs, UniformConvolutionOptions(op));
 }
 
 // Moves what varies along axis `from` of an operand to axis `to` of a product.
@@ -201,7 +180,7 @@ Array LowerContraction(const Lowering& op, Contraction contraction) {
   Require(left.scale.rank() == 0, "'lhs' must be quantised as a whole");
 
   const Array sums =
-      contraction.multiply(op, Centred(op.Input(0), left), Centred(op.Input(1), right));
+      contraction.multiply(op, {op.Input(0), left.zero}, {op.Input(1), right.zero});
   const Scheme output = InputScheme(op, 6, "output_", sums.shape());
   const Array right_scale =
       AlongProductAxis(right.scale, axes.kernel_output_feature, axes.output_feature, sums);
@@ -212,20 +191,13 @@ Array LowerContraction(const Lowering& op, Contraction contraction) {
 
 // Quantises each example of the float `lhs` to 8 bits by its own range.
 Array LowerHybridContraction(const Lowering& op, Contraction contraction) {
-  constexpr int kLeast = -128;
-  constexpr int kGreatest = 127;
   const hlo::ConvolutionAxes axes = contraction.axes(op);
   const Array x = op.Input(0);
-  const Ints example = hlo::OtherAxes({axes.input_batch}, x.rank());
-  const Array low = Convert(KeepDims(Minimum(ReduceMin(x, example), 0), example), kDouble);
-  const Array width = Convert(KeepDims(Maximum(ReduceMax(x, example), 0), example), kDouble) - low;
-  const Array scale = Convert(Select(width > 0, width / (kGreatest - kLeast), 1), kFloat);
-  const Array per_unit = Convert(Select(width > 0, (kGreatest - kLeast) / width, 0), kFloat);
-  const Array zero = Convert(RoundHalfAway(kLeast - low / Convert(scale, kDouble)), kInt);
-  const Array centred = hlo::Clamp(kLeast - zero, Levels(x, per_unit), kGreatest - zero);
+  const auto [levels, scale] =
+      QuantizeExamples(x, hlo::OtherAxes({axes.input_batch}, x.rank()), /*symmetric=*/false);
 
   const Scheme right = InputScheme(op, 2, "rhs_", op.Input(1).shape());
-  const Array sums = contraction.multiply(op, centred, Centred(op.Input(1), right));
+  const Array sums = contraction.multiply(op, levels, {op.Input(1), right.zero});
   return Convert(sums, kFloat) *
          (AlongProductAxis(scale, axes.input_batch, axes.output_batch, sums) *
           AlongProductAxis(right.scale, axes.kernel_output_feature, axes.output_feature, sums));
@@ -259,6 +231,36 @@ void AddContraction(OpTable& table, const std::string& name, Contraction contrac
 }
 
 }  // namespace
+
+hlo::ConvolutionOptions UniformConvolutionOptions(const Lowering& op) {
+  const Array lhs = op.Input(0);
+  const Array rhs = op.Input(1);
+  hlo::ConvolutionOptions options = {.axes = AxesOfConvolution(op),
+                                     .feature_groups = op.Attr<int64_t>("feature_group_count"),
+                                     .batch_groups = op.Attr<int64_t>("batch_group_count")};
+  const size_t count = options.axes.input_spatial.size();
+  Require(options.axes.kernel_spatial.size() == count, "'dimension_numbers' is inconsistent");
+  options.strides = PerSpatialAxis(op, "window_strides", count, 1);
+  options.lhs_dilations = PerSpatialAxis(op, "lhs_dilation", count, 1);
+  options.rhs_dilations = PerSpatialAxis(op, "rhs_dilation", count, 1);
+
+  const Ints paddings = PerSpatialAxis(op, "explicit_padding", 2 * count, 0);
+  for (size_t i = 0; i < count; ++i) {
+    Dim low = paddings[2 * i];
+    Dim high = paddings[2 * i + 1];
+    if (op.Attr<std::string>("padding") == "SAME") {
+      const Dim extent =
+          (lhs.dim(options.axes.input_spatial[i]) - 1) * options.lhs_dilations[i] + 1;
+      const Dim span = (rhs.dim(options.axes.kernel_spatial[i]) - 1) * options.rhs_dilations[i] + 1;
+      const Placement place = PlaceToKeepSize(extent, span, options.strides[i]);
+      low = place.low_padding;
+      high = place.high_padding;
+    }
+    options.padding_low.push_back(low);
+    options.padding_high.push_back(high);
+  }
+  return options;
+}
 
 void RegisterUniformQuantizationOps(OpTable& table) {
   const auto add_conversion = [&](const char* name, const char* dtypes) -> OpDef& {
