@@ -28,6 +28,7 @@ _COLD_PACKAGES = [
     "compiler/lite/legalize",
     "compiler/gradients",
     "compiler/graph",
+    "compiler/lite/quantize",
     "compiler/lite/raise",
     "compiler/ops",
     "runtime/api/c",

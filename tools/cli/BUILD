@@ -238,6 +238,8 @@ weir_cc_library(
         ":shapes",
         ":terminal",
         "//compiler/driver:convert",
+        "//compiler/lite/quantize:levels",
+        "//compiler/lite/quantize:options",
         "//runtime/api:array_conversion",
         "//runtime/api:session",
     ],
@@ -255,11 +257,27 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "quantization",
+    pch = "mlir",
+    deps = [
+        ":arguments",
+        ":progress_bar",
+        ":terminal",
+        "//compiler/driver:convert_tflite",
+        "//compiler/formats/files:memory_file",
+        "//compiler/formats/numpy:array_files",
+        "//compiler/lite/quantize",
+        "//runtime/api:session",
+    ],
+)
+
+weir_cc_library(
     name = "convert",
     pch = "mlir",
     deps = [
         ":command",
         ":model_flags",
+        ":quantization",
         ":shapes",
         ":terminal",
         ":verification",

@@ -10,6 +10,7 @@
 #include "compiler/formats/numpy/array_files.h"
 #include "tools/cli/command.h"
 #include "tools/cli/model_flags.h"
+#include "tools/cli/quantization.h"
 #include "tools/cli/shapes.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/verification.h"
@@ -24,22 +25,26 @@ constexpr Flag kVerify = {
     "run the model and the result, on --inputs or else on made-up ones, and compare"};
 constexpr Flag kFlags[] = {kTo, kOutput, kShape, kExample, kVerify};
 
+struct Job {
+  driver::Conversion conversion;
+  std::string output;
+  driver::TfliteStep quantize;
+};
+
 struct Format {
   std::string_view name;
-  Result<driver::Converted> (*convert)(const driver::Conversion&, const std::string& output);
+  Result<driver::Converted> (*convert)(const Job& job);
 };
 
 constexpr Format kFormats[] = {
     {"graphdef",
-     [](const driver::Conversion& conversion, const std::string& output) {
+     [](const Job& job) {
        using formats::Encoding;
-       return ConvertToGraphDef(conversion,
-                                output.ends_with(".pbtxt") ? Encoding::kText : Encoding::kBinary);
+       return ConvertToGraphDef(
+           job.conversion, job.output.ends_with(".pbtxt") ? Encoding::kText : Encoding::kBinary);
      }},
-    {"stablehlo", [](const driver::Conversion& conversion,
-                     const std::string& /*output*/) { return ConvertToStablehlo(conversion); }},
-    {"tflite", [](const driver::Conversion& conversion,
-                  const std::string& /*output*/) { return ConvertToTflite(conversion); }},
+    {"stablehlo", [](const Job& job) { return ConvertToStablehlo(job.conversion); }},
+    {"tflite", [](const Job& job) { return ConvertToTflite(job.conversion, job.quantize); }},
 };
 
 const Format& FormatOf(const Arguments& arguments) {
@@ -53,6 +58,7 @@ void Convert(const Arguments& arguments) {
   const Format& format = FormatOf(arguments);
   const std::string output = arguments.Required(kOutput);
   const SessionOptions options = SessionOptionsOf(arguments);
+  Quantization quantization(arguments, options, format.name == "tflite");
   const NamedTensors examples =
       arguments.Has(kExample) ? formats::ReadNpz(arguments.Text(kExample)).value() : NamedTensors();
   const driver::Conversion conversion{.path = arguments.model(),
@@ -61,14 +67,16 @@ void Convert(const Arguments& arguments) {
                                       .fold = options.fold,
                                       .dump = driver::IrDump(options.dump_ir_dir)};
 
-  const driver::Converted converted = format.convert(conversion, output).value();
+  const driver::Converted converted =
+      format.convert({conversion, output, quantization.Step()}).value();
   formats::WriteFile(output, converted.contents);
+  quantization.PrintReports();
   if (converted.needs_init) {
     PrintMessage("note: the model has tables or mutable variables; run the node 'init' once first");
   }
   if (!arguments.Has(kVerify)) return;
-  const Verification verification = {conversion, options, examples, output,
-                                     format.name == "graphdef"};
+  const Verification verification = {
+      conversion, options, examples, output, format.name == "graphdef", quantization.reports()};
   const bool agrees = formats::WithContext(StrCat("verifying ", output),
                                            [&] { return Verify(verification, converted); });
   Require(agrees, output, " does not give the model's answers");
@@ -83,10 +91,12 @@ Command ConvertCommand() {
       .synopsis = "MODEL [SELECTION] [SHAPES] --to FORMAT -o OUT",
       .examples =
           "  weir convert saved_model/ --to tflite -o model.tflite --verify\n"
+          "  weir convert saved_model/ --to tflite -o small.tflite --quantize int8 --calibration "
+          "x.npz\n"
           "  weir convert saved_model/ --to graphdef -o frozen.pb\n"
           "  weir convert model.ckpt.meta --fetch logits --to graphdef -o frozen.pbtxt\n"
           "  weir convert saved_model/ --shape image=1x224x224x3 --to stablehlo -o model.mlir\n",
-      .flags = {SelectionFlags(), {"What to write", kFlags}, EngineFlags()},
+      .flags = {SelectionFlags(), {"What to write", kFlags}, QuantizationFlags(), EngineFlags()},
       .run = Convert,
   };
 }

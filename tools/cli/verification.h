@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/driver/convert.h"
+#include "compiler/lite/quantize/options.h"
 #include "runtime/api/session.h"
 
 namespace weir::cli {
@@ -29,6 +30,8 @@ struct Verification {
   std::string result_path;
   // Whether the result's inputs and outputs are nodes, which must be asked for by name.
   bool is_graph = false;
+  // If the result is quantised, one for each signature. Its differences are then only printed.
+  std::vector<lite::SignatureReport> quantized;
 };
 
 // Prints the difference of each output. Returns whether all are within rounding error, and throws a

@@ -7,10 +7,13 @@ weir_cc_library(
     deps = [
         "//compiler/bridge:legalize_tf",
         "//compiler/bridge/tpu:pipeline",
+        "//compiler/bridge:quantized_types",
         "//compiler/driver:context",
         "//compiler/driver:pipelines",
         "//compiler/driver:tflite_pipeline",
         "//compiler/expand:passes",
+        "//compiler/lite/quantize:passes",
+        "//compiler/lite/raise",
         "//compiler/ops:builtin_ops",
         "//compiler/transforms:fold_hook",
         "//compiler/transforms:registration",

@@ -4,10 +4,13 @@
 
 #include "compiler/bridge/legalize_tf.h"
 #include "compiler/bridge/tpu/pipeline.h"
+#include "compiler/bridge/quantized_types.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/pipelines.h"
 #include "compiler/driver/tflite_pipeline.h"
 #include "compiler/expand/passes.h"
+#include "compiler/lite/quantize/passes.h"
+#include "compiler/lite/raise/raise.h"
 #include "compiler/ops/builtin_ops.h"
 #include "compiler/transforms/fold_hook.h"
 #include "compiler/transforms/registration.h"
@@ -34,6 +37,9 @@ int weir::opt::Main(int argc, char** argv) {
   weir::tpu::RegisterPasses();
   weir::driver::RegisterPipelines();
   weir::driver::RegisterTflitePipeline();
+  weir::lite::RegisterQuantizationPasses();
+  mlir::registerPass(weir::lite::CreateRaiseToTensorFlowPass);
+  mlir::registerPass(weir::CreateQuantizedTypesPass);
   mlir::registerPass([] { return weir::CreateLegalizeTfPass(weir::ops::BuiltinOps()); });
 
   return mlir::asMainReturnCode(

@@ -56,3 +56,8 @@ weir_cc_library(
     name = "temporary_folder",
     deps = ["//runtime/core:status"],
 )
+
+weir_cc_library(
+    name = "memory_file",
+    deps = ["//runtime/core:status"],
+)
