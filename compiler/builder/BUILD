@@ -74,6 +74,12 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "collectives",
+    pch = "mlir",
+    deps = [":builder"],
+)
+
 weir_cc_test(
     name = "builder_test",
     srcs = glob(["*_test.cc"]),

@@ -52,8 +52,10 @@ llvm::SmallVector<mlir::Value> ValuesOf(const Arrays& arrays) {
   return values;
 }
 
-bool IsControlFlow(OpKind kind) {
-  return kind == OpKind::kWhile || kind == OpKind::kIf || kind == OpKind::kCase;
+// What control flow gives, and what differs between devices, is known only in the run.
+bool IsDecidedInRun(OpKind kind) {
+  return kind == OpKind::kWhile || kind == OpKind::kIf || kind == OpKind::kCase ||
+         (kind >= OpKind::kAllGather && kind <= OpKind::kSend);
 }
 
 // Erases the ops whose results nobody reads, and says whether a check remains.
@@ -61,7 +63,8 @@ bool EraseDeadOps(mlir::Block& block) {
   bool has_check = false;
   for (mlir::Operation& op : llvm::make_early_inc_range(llvm::drop_begin(llvm::reverse(block)))) {
     auto call = llvm::dyn_cast<stablehlo::CustomCallOp>(&op);
-    bool checks = call && call.has_side_effect();
+    bool checks =
+        call ? call.has_side_effect() : llvm::isa<stablehlo::CheckDialect>(op.getDialect());
     for (mlir::Region& region : op.getRegions()) {
       checks |= EraseDeadOps(region.front());
     }
@@ -142,7 +145,7 @@ Arrays Emitter::EmitMany(OpKind kind, const Arrays& operands, const std::vector<
   }
   mlir::Operation* op = ops_.create(state);
 
-  Dependence dependence{.on_control_flow = IsControlFlow(kind)};
+  Dependence dependence{.on_control_flow = IsDecidedInRun(kind)};
   for (const Array operand : operands) {
     dependence.on_arguments |= operand.record().dependence.on_arguments;
     dependence.on_control_flow |= operand.record().dependence.on_control_flow;

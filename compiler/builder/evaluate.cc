@@ -88,10 +88,14 @@ void VisitDefinitions(const ArrayRecord& root, bool (*done)(const ArrayRecord&),
   }
 }
 
-// Arguments, and the results of loops and branches, whose regions may use any array.
+// Arguments, the results of loops and branches, whose regions may use any array, and what else is
+// decided in the run though its operands are not, such as a device's number.
 bool IsOpaque(const ArrayRecord& array) {
   mlir::Operation* op = array.value.getDefiningOp();
-  return op == nullptr || (op->getNumRegions() > 0 && array.dependence.on_control_flow);
+  const auto is_decided_in_run = [](Array x) { return x.record().dependence.on_control_flow; };
+  return op == nullptr ||
+         (array.dependence.on_control_flow &&
+          (op->getNumRegions() > 0 || std::ranges::none_of(array.operands, is_decided_in_run)));
 }
 
 // Finds what it can without narrowing the calls that the program serves.

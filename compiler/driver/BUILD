@@ -139,7 +139,9 @@ weir_cc_library(
         ":model_source",
         ":pass_runner",
         ":pipelines",
+        ":replication",
         "//compiler/bridge:legalize",
+        "//compiler/bridge/spmd:annotations",
         "//compiler/dialect/host:translate",
         "//compiler/expand",
         "//compiler/formats:model",
@@ -217,11 +219,52 @@ weir_cc_library(
         ":ir_dump",
         ":pass_runner",
         ":pipelines",
+        ":replication",
         "//compiler/bridge:legalize",
         "//compiler/bridge:quantized_types",
+        "//compiler/bridge/spmd:annotations",
+        "//compiler/expand:spell_out_symbols",
         "//compiler/formats:model",
         "//compiler/formats:portable_stablehlo",
         "//compiler/formats/graphdef:export",
         "//compiler/ops:builtin_ops",
+    ],
+)
+
+weir_cc_library(
+    name = "replication",
+    implementation_deps = [
+        ":pass_runner",
+        "//compiler/bridge/spmd:replicas_to_calls",
+        "//compiler/bridge/tpu:pipeline",
+        "//compiler/dialect/tf",
+        "//runtime/collectives:replicated_call",
+    ],
+    pch = "mlir",
+    deps = [
+        ":ir_dump",
+        "//runtime/collectives:grid",
+        "//runtime/executor:program",
+    ],
+)
+
+weir_cc_library(
+    name = "partitioned_cluster",
+    implementation_deps = [
+        "//compiler/bridge/spmd:annotations",
+        "//compiler/bridge/spmd:exchanges",
+        "//compiler/bridge/spmd:partitioner",
+        "//compiler/bridge/spmd:pipeline",
+        "//compiler/bridge/spmd:segments",
+        "//compiler/bridge/spmd:specialization",
+    ],
+    pch = "mlir",
+    deps = [
+        ":ir_dump",
+        ":lowered_cluster",
+        "//compiler/bridge/sharding",
+        "//compiler/bridge/spmd:auto_sharding",
+        "//runtime/collectives:device_program",
+        "//runtime/collectives:grid",
     ],
 )

@@ -4,12 +4,15 @@
 
 #include "compiler/bridge/legalize.h"
 #include "compiler/bridge/quantized_types.h"
+#include "compiler/bridge/spmd/annotations.h"
 #include "compiler/dialect/tf/node.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/describe.h"
 #include "compiler/driver/input_shapes.h"
 #include "compiler/driver/pass_runner.h"
 #include "compiler/driver/pipelines.h"
+#include "compiler/driver/replication.h"
+#include "compiler/expand/spell_out_symbols.h"
 #include "compiler/formats/model.h"
 #include "compiler/formats/portable_stablehlo.h"
 #include "compiler/ops/builtin_ops.h"
@@ -45,15 +48,30 @@ struct Source {
   mlir::OwningOpRef<mlir::ModuleOp> module;
 };
 
-std::vector<bridge::ExampleArgument> FixedArguments(FuncOp main) {
+// A dimension that stays open has `open_size` in the example.
+std::vector<bridge::ExampleArgument> ExampleArguments(FuncOp main, int64_t open_size) {
   std::vector<bridge::ExampleArgument> arguments;
   for (const TensorDescription& input : DescribeInputs(main)) {
-    const PartialShape shape{input.shape};
-    Require(shape.fully_known(), "input '", input.name, "' has shape ", shape,
-            ", but StableHLO is written for fixed shapes; give it one");
-    arguments.push_back({.dtype = input.dtype, .shape = shape.dims.value_or(Dims())});
+    if (!input.shape) Fail("the rank of input '", input.name, "' is open; give it a shape");
+    bridge::ExampleArgument& argument = arguments.emplace_back(input.dtype);
+    for (const int64_t size : *input.shape) {
+      argument.open.push_back(size == PartialShape::kUnknown);
+      argument.shape.push_back(argument.open.back() ? open_size : size);
+    }
   }
   return arguments;
+}
+
+// The first example that the graph accepts decides what is assumed of open dimensions.
+bridge::Legalized LowerWhole(FuncOp main) {
+  Status error;
+  for (const int64_t open_size : {64, 256, 2}) {
+    bridge::LegalizeResult result =
+        bridge::Legalize(main, ExampleArguments(main, open_size), OpsOnQuantizedTypes());
+    if (result.status.ok()) return std::move(result.program);
+    if (error.ok()) error = result.status;
+  }
+  Throw(error.WithContext("it has no StableHLO form"));
 }
 
 }  // namespace
@@ -76,13 +94,15 @@ Result<Converted> ConvertToStablehlo(const Conversion& conversion) {
     if (HasStablehlo(*source.module))
       return Converted{formats::PrintPortableStablehlo(*source.module)};
 
+    OutlineReplicatedCalls(*source.module, conversion.dump);
     ThrowIfError(RunPipeline(StandardPipeline(conversion.fold), *source.module, conversion.dump));
+    const std::optional<collectives::Grid> grid = InlineReplicatedCalls(*source.module);
     const FuncOp main = source.Find("main");
-    bridge::LegalizeResult result =
-        bridge::Legalize(main, FixedArguments(main), OpsOnQuantizedTypes());
-    ThrowIfError(result.status.WithContext("it has no StableHLO form"));
-    result.program.main->setAttr("tf.entry_function", main->getAttr("tf.entry_function"));
-    return Converted{formats::PrintPortableStablehlo(*result.program.module)};
+    const bridge::Legalized program = LowerWhole(main);
+    if (!program.hints.empty()) expand::SpellOutSymbols(program.main, program.guards);
+    program.main->setAttr("tf.entry_function", main->getAttr("tf.entry_function"));
+    spmd::StateDevices(*program.module, grid);
+    return Converted{formats::PrintPortableStablehlo(*program.module)};
   });
 }
 

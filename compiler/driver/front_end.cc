@@ -10,12 +10,14 @@
 
 #include "compiler/bridge/clustering/cluster_former.h"
 #include "compiler/bridge/legalize.h"
+#include "compiler/bridge/spmd/annotations.h"
 #include "compiler/dialect/host/translate.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/describe.h"
 #include "compiler/driver/model_source.h"
 #include "compiler/driver/pass_runner.h"
 #include "compiler/driver/pipelines.h"
+#include "compiler/driver/replication.h"
 #include "compiler/expand/expand.h"
 #include "compiler/formats/model.h"
 #include "compiler/ops/builtin_ops.h"
@@ -38,6 +40,8 @@ struct ClusteredModule {
   std::unique_ptr<mlir::MLIRContext> context = CreateContext(ops());
   mlir::OwningOpRef<mlir::ModuleOp> module;
   bool is_stablehlo = false;
+  // Of a stablehlo model that is written for several devices.
+  std::optional<collectives::Grid> grid;
   ModelDescription description;
 };
 
@@ -59,8 +63,10 @@ void ImportAndCluster(const std::string& path, const Selection& selection,
 
   result.is_stablehlo = HasStablehlo(module);
   if (result.is_stablehlo) {
+    result.grid = spmd::NormalizeAnnotations(module);
     description.clusters = {DescribeCluster(result.main(), mlir::SymbolTable(module))};
   } else {
+    OutlineReplicatedCalls(module, options.dump);
     module->setAttr(clustering::kDevicesAttr, mlir::Builder(module).getStrArrayAttr({kOnlyDevice}));
     ThrowIfError(RunPipeline(StandardPipeline(options.fold), module, options.dump));
     ThrowIfError(RunPipeline(ClusteringPipeline(), module, options.dump));
@@ -191,6 +197,7 @@ FrontEnd::FrontEnd(const std::string& path, const Selection& selection,
   model.flush_denormals = !state_->is_stablehlo;
   if (state_->is_stablehlo) {
     model.program = ProgramOfOneCluster(state_->main());
+    if (state_->grid) Replicate(model.program, *state_->grid);
   } else {
     ThrowIfError(RunPipeline(HostPipeline(), module, options.dump));
     model.program = host::Translate(module).value();

@@ -3,6 +3,7 @@ load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test", "weir_filechec
 weir_cc_library(
     name = "rewriter",
     pch = "mlir",
+    visibility = ["//compiler/bridge/spmd:__pkg__"],
     deps = [
         "//compiler/builder",
         "//compiler/builder:shape",
@@ -101,6 +102,14 @@ weir_cc_library(
         "//compiler/support:symbolic_type",
         "//compiler/support:tensor_attribute",
     ],
+)
+
+weir_cc_library(
+    name = "spell_out_symbols",
+    implementation_deps = [":rewriter"],
+    pch = "mlir",
+    visibility = ["//third_party:compiler_side"],
+    deps = ["//compiler/builder:guard"],
 )
 
 weir_cc_library(

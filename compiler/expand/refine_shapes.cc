@@ -339,8 +339,10 @@ class Refiner {
 
   void Evaluate(Operation* op) {
     const OpKind kind = stablehlo::KindOf(op);
+    const bool varies =
+        kind == OpKind::kRng || kind == OpKind::kPartitionId || kind == OpKind::kReplicaId;
     if (op->getNumResults() != 1 || !MayHoldSizes(op->getResult(0).getType()) ||
-        op->getNumRegions() > 0 || kind == OpKind::kRng) {
+        op->getNumRegions() > 0 || varies) {
       return;
     }
     if (kind == OpKind::kGetDimensionSize) {

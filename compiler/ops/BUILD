@@ -216,6 +216,11 @@ FAMILIES = {
         "//compiler/algorithms:precision",
         "//compiler/algorithms:scan",
     ],
+    "replication": [
+        "//compiler/bridge/sharding:encoding",
+        "//compiler/builder:collectives",
+        "//runtime/collectives:replicated_call",
+    ],
     "selection": [
         "//runtime/kernels/array:joining",
         "//runtime/kernels/array:non_max_suppression",

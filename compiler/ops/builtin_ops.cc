@@ -48,6 +48,7 @@ void RegisterRangeQuantizationOps(OpTable& table);
 void RegisterRankingOps(OpTable& table);
 void RegisterRecurrentCellOps(OpTable& table);
 void RegisterReductionOps(OpTable& table);
+void RegisterReplicationOps(OpTable& table);
 void RegisterSelectionOps(OpTable& table);
 void RegisterShapeOps(OpTable& table);
 void RegisterSlicingOps(OpTable& table);
@@ -109,6 +110,7 @@ OpTable MakeBuiltinOps() {
   add("Quantised arithmetic of TensorFlow Lite", RegisterLiteQuantizationOps);
   add("Recurrent layers of TensorFlow Lite", RegisterLiteRecurrenceOps);
   add("Control flow", RegisterControlFlowOps);
+  add("Shardings and collectives", RegisterReplicationOps);
   add("Tensor lists", RegisterTensorListOps);
   add("Filters, sorted segments and boxes", RegisterSelectionOps);
   add("Sparse tensors", RegisterSparseOps);

@@ -41,6 +41,7 @@ weir_cc_library(
         "//compiler/ops:builtin_ops",
         "//runtime/aot:c_tensors",
         "//runtime/api/cache:model_cache",
+        "//runtime/api/devices:device_runner",
         "//runtime/core:float_mode",
         "//runtime/core:run_context",
         "//runtime/core:thread_pool",
@@ -112,7 +113,10 @@ weir_cc_library(
     name = "session_testing",
     testonly = True,
     pch = "test",
-    visibility = ["//compiler/aot:__pkg__"],
+    visibility = [
+        "//compiler/aot:__pkg__",
+        "//runtime/api:__subpackages__",
+    ],
     deps = [
         ":session",
         "//third_party/googletest",

@@ -15,6 +15,7 @@
 #include "compiler/formats/unpacked_model.h"
 #include "compiler/ops/builtin_ops.h"
 #include "runtime/api/cache/model_cache.h"
+#include "runtime/api/devices/device_runner.h"
 #include "runtime/api/file_grants.h"
 #include "runtime/api/inputs.h"
 #include "runtime/api/library_session.h"
@@ -47,6 +48,8 @@ SessionOptions OptionsForCache(SessionOptions options, int threads, const Select
   options.threads = threads;
   // Such a checkpoint is often about to be overwritten, which a warm start could not survive.
   if (!selection.checkpoint.empty()) options.cache_dir.clear();
+  // The code of logical devices is not stored, and a key would mean reading every weight.
+  if (options.replicas > 1 || options.shards > 1) options.cache_dir.clear();
   return options;
 }
 
@@ -78,10 +81,13 @@ class Session::State {
         pool_(options.threads),
         cache_(files_.path(), SelectionToImport(selection, restored_),
                OptionsForCache(options, pool_.size(), selection)),
-        executor_(model().program, KernelsOf(options),
-                  {.resources = &resources_, .asset_folder = RealLocationOf(files_.path()).folder},
-                  cache_),
+        environment_{.resources = &resources_,
+                     .asset_folder = RealLocationOf(files_.path()).folder},
+        devices_(std::make_shared<devices::DeviceRunner>(cache_, options, KernelsOf(options),
+                                                         environment_)),
+        executor_(devices_->program(), KernelsOf(options), environment_, *devices_),
         main_(model().program.FindFunction(driver::kMainFunction)) {
+    resources_.FindOrCreate({.name = collectives::Replicator::kName}, [&] { return devices_; });
     kernels::FileAccess::Grant(resources_, GrantsFor(LocateModel(files_.path())->file, options));
     const int init = model().program.FindFunction(driver::kInitFunction);
     if (init >= 0) Call(init, {}, {}, {});
@@ -103,8 +109,16 @@ class Session::State {
   const driver::HostModel& model() const { return cache_.host_model(); }
   cache::ModelCache& cache() { return cache_; }
 
+  SessionStatistics statistics() const {
+    SessionStatistics statistics = cache_.statistics();
+    statistics.messages_sent = devices_->traffic().messages;
+    statistics.bytes_sent = devices_->traffic().bytes;
+    return statistics;
+  }
+
   void Run(std::span<const Tensor> inputs, std::span<Tensor> outputs, const RunOptions& options) {
     CheckInputs(model().inputs, inputs);
+    devices_->NoteInputs(inputs);
     Call(main_, inputs, outputs, options);
     cache_.StoreSoon();
   }
@@ -128,6 +142,8 @@ class Session::State {
   ThreadPool pool_;
   cache::ModelCache cache_;
   ResourceStore resources_;
+  const KernelEnvironment environment_;
+  const std::shared_ptr<devices::DeviceRunner> devices_;
   executor::Executor executor_;
   int main_;
 };
@@ -212,7 +228,7 @@ void Session::WaitForCompilations() {
 }
 
 SessionStatistics Session::statistics() const {
-  return library_ ? SessionStatistics() : state_->cache().statistics();
+  return library_ ? SessionStatistics() : state_->statistics();
 }
 
 }  // namespace weir

@@ -9,6 +9,10 @@
 #include <vector>
 
 namespace weir {
+namespace collectives {
+class Job;
+}  // namespace collectives
+
 namespace ops {
 class OpTable;
 }  // namespace ops
@@ -49,6 +53,13 @@ struct SessionOptions {
   // Whether the first compilation already leaves open every dimension that the
   // model declares open, rather than waiting until it is seen to vary.
   bool generic_shapes = false;
+  // For a model without replication of its own: the logical devices over which its batch is split,
+  // and those over which its large weights are. There are as many devices as their product.
+  int replicas = 1;
+  int shards = 1;
+  // The processes over which logical devices are dealt; null means only this one. It must outlive
+  // the session. Every rank opens the same model, and makes the same calls in the same order.
+  collectives::Job* job = nullptr;
   // A folder that receives the IR after each stage; empty means none.
   std::string dump_ir_dir;
   // Beyond its own assets, the folders in which the model may read files and checkpoints, and
@@ -71,6 +82,9 @@ struct SessionStatistics {
   int64_t interpretations = 0;
   // Whether the model came from the disk cache, without being imported.
   bool warm_start = false;
+  // What the logical devices of this process have sent to other devices and ranks.
+  int64_t messages_sent = 0;
+  int64_t bytes_sent = 0;
 };
 
 // The per-user folder that the tools use for `cache_dir`. Empty if the

@@ -61,6 +61,18 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "job",
+    deps = [
+        ":arguments",
+        ":terminal",
+        "//runtime/api:session_options",
+        "//runtime/collectives:grid",
+        "//runtime/collectives:job",
+        "//runtime/collectives:open_mpi",
+    ],
+)
+
+weir_cc_library(
     name = "json_input",
     deps = [
         "//compiler/formats/files:text_file",
@@ -122,6 +134,7 @@ weir_cc_library(
     deps = [
         ":given_inputs",
         ":input_values",
+        ":job",
         ":limits",
         ":model_flags",
         ":progress_bar",

@@ -8,6 +8,7 @@
 #include "runtime/core/peak_memory.h"
 #include "tools/cli/call.h"
 #include "tools/cli/command.h"
+#include "tools/cli/job.h"
 #include "tools/cli/json.h"
 #include "tools/cli/machine_peak.h"
 #include "tools/cli/model_flags.h"
@@ -37,6 +38,9 @@ struct Report {
   std::vector<double> times_ms;
   double peak_rss_mb = 0;
   SessionStatistics statistics;
+  // In one run.
+  int64_t bytes_sent = 0;
+  int64_t messages_sent = 0;
   std::vector<KernelCost> kernels;
   double profiled_runs = 0;
   MachinePeak peak;
@@ -50,7 +54,7 @@ double Milliseconds(Clock::duration time) {
   return std::chrono::duration<double, std::milli>(time).count();
 }
 
-// Runs at least once.
+// Runs at least once, and on every rank as often as on the first.
 std::vector<double> TimeRuns(Call& call, double seconds, Profiler* profiler = nullptr) {
   std::vector<double> times_ms;
   const Clock::time_point stop = Clock::now() + FromSeconds(seconds);
@@ -60,7 +64,7 @@ std::vector<double> TimeRuns(Call& call, double seconds, Profiler* profiler = nu
     call.Run(profiler);
     end = Clock::now();
     times_ms.push_back(Milliseconds(end - start));
-  } while (end < stop && times_ms.size() < kMostRuns);
+  } while (call.Agree(end < stop && times_ms.size() < kMostRuns));
   return times_ms;
 }
 
@@ -71,7 +75,10 @@ Report Measure(Call& call, double seconds) {
   report.first_run_ms = TimeRuns(call, 0).front();
   TimeRuns(call, seconds * kWarmUpShare);
   call.session().WaitForCompilations();
+  const SessionStatistics before = call.session().statistics();
   call.Run();
+  report.bytes_sent = call.session().statistics().bytes_sent - before.bytes_sent;
+  report.messages_sent = call.session().statistics().messages_sent - before.messages_sent;
 
   report.times_ms = TimeRuns(call, seconds);
   std::ranges::sort(report.times_ms);
@@ -121,6 +128,10 @@ void PrintReport(const Report& report) {
              StrCat("of ", report.times_ms.size(), " runs")});
   table.Add({"90th percentile", Fixed(report.Percentile(0.9), 3) + " ms"});
   table.Add({"peak memory", Fixed(report.peak_rss_mb, 0) + " MB"});
+  if (report.messages_sent > 0) {
+    table.Add({"sent per run", StrCat(report.bytes_sent, " bytes"),
+               StrCat("in ", report.messages_sent, " messages")});
+  }
   Print(table.Format(/*indent=*/0));
   if (!report.kernels.empty()) PrintKernels(report);
 }
@@ -145,6 +156,8 @@ void WriteReport(const Report& report, llvm::json::OStream& json) {
   json.attribute("generic_compilations", report.statistics.generic_compilations);
   json.attribute("interpretations", report.statistics.interpretations);
   json.attribute("warm_start", report.statistics.warm_start);
+  json.attribute("bytes_sent", report.bytes_sent);
+  json.attribute("messages_sent", report.messages_sent);
   if (report.kernels.empty()) return;
   json.attribute("peak_gflops", report.peak.flops / kGiga);
   json.attribute("peak_gbps", report.peak.bytes / kGiga);
@@ -155,9 +168,9 @@ void WriteReport(const Report& report, llvm::json::OStream& json) {
   });
 }
 
-void Bench(const Arguments& arguments) {
+void Bench(const Arguments& arguments, collectives::Job& job) {
   const double seconds = arguments.Seconds(kSeconds).value_or(kDefaultSeconds);
-  Call call(arguments);
+  Call call(arguments, {.job = &job});
   Report report = Measure(call, seconds);
 
   // Profiled runs come last, since recording slows them.
@@ -169,8 +182,12 @@ void Bench(const Arguments& arguments) {
       report.kernels = profile.Costs();
       report.peak = MeasureMachinePeak(SessionOptionsOf(arguments).threads);
     }
-    if (arguments.Has(kTrace)) formats::WriteFile(arguments.Text(kTrace), profile.Trace());
+    if (arguments.Has(kTrace) && job.rank() == 0) {
+      formats::WriteFile(arguments.Text(kTrace), profile.Trace());
+    }
   }
+  job.Finish();
+  if (job.rank() != 0) return;
 
   if (!arguments.Has(kJson)) return PrintReport(report);
   Print(JsonObject([&](llvm::json::OStream& json) { WriteReport(report, json); }));
@@ -187,8 +204,8 @@ Command BenchCommand() {
           "  weir bench saved_model/ --random-inputs --threads 1\n"
           "  weir bench saved_model/ --random-inputs --shape image=8x224x224x3 --profile\n"
           "  weir bench frozen.pb --fetch logits --inputs in.npz --trace trace.json\n",
-      .flags = {SelectionFlags(), InputFlags(), {"Timing", kFlags}, EngineFlags()},
-      .run = Bench,
+      .flags = {SelectionFlags(), InputFlags(), {"Timing", kFlags}, EngineFlags(), DeviceFlags()},
+      .run = AsRank<Bench>,
   };
 }
 

@@ -7,6 +7,7 @@
 #include "compiler/formats/suggestion.h"
 #include "tools/cli/given_inputs.h"
 #include "tools/cli/input_values.h"
+#include "tools/cli/job.h"
 #include "tools/cli/limits.h"
 #include "tools/cli/model_flags.h"
 #include "tools/cli/progress_bar.h"
@@ -66,7 +67,7 @@ FlagGroup InputFlags() {
   return {"What to run it on", kFlags};
 }
 
-Call::Call(const Arguments& arguments, const CallSettings& settings) {
+Call::Call(const Arguments& arguments, const CallSettings& settings) : job_(settings.job) {
   const bool make_up = settings.make_up_inputs || arguments.Has(kRandomInputs);
   if (arguments.Has(kShape) && !make_up) {
     throw Misuse("--shape sizes made-up inputs, so it needs --random-inputs");
@@ -75,6 +76,8 @@ Call::Call(const Arguments& arguments, const CallSettings& settings) {
   SessionOptions options = SessionOptionsOf(arguments);
   options.readable_folders = arguments.All(kAllowRead);
   options.writable_folders = arguments.All(kAllowWrite);
+  ApplyDeviceFlags(arguments, options);
+  options.job = job_;
   options.engine = settings.engine.value_or(options.engine);
   Selection selection = settings.selection.value_or(SelectionOf(arguments));
   const GivenInputs given = ReadInputs(arguments);
@@ -102,6 +105,10 @@ const std::vector<Tensor>& Call::Run(Profiler* profiler,
   ThrowIfError(session_->Run(inputs_, outputs_, options));
   if (timeout_seconds_) RestartClock(std::nullopt);
   return outputs_;
+}
+
+bool Call::Agree(bool decision) {
+  return job_ == nullptr ? decision : job_->AgreeOn(decision ? 1 : 0) != 0;
 }
 
 Clock::duration FromSeconds(double seconds) {

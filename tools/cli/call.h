@@ -20,6 +20,8 @@ struct CallSettings {
   std::optional<Selection> selection;
   std::optional<Engine> engine;
   bool make_up_inputs = false;
+  // Null means that this process works alone.
+  collectives::Job* job = nullptr;
 };
 
 // Errors are thrown as a Failure or a Misuse.
@@ -32,11 +34,15 @@ class Call {
   const std::vector<Tensor>& Run(Profiler* profiler = nullptr,
                                  std::optional<Clock::time_point> deadline = std::nullopt);
 
+  // What rank 0 has decided, which every rank must ask for in turn.
+  bool Agree(bool decision);
+
   Session& session() { return *session_; }
   // How long opening the model took.
   Clock::duration load_time() const { return load_time_; }
 
  private:
+  collectives::Job* job_;
   std::unique_ptr<Session> session_;
   Clock::duration load_time_;
   std::optional<double> timeout_seconds_;

@@ -7,6 +7,7 @@
 #include "compiler/formats/numpy/array_files.h"
 #include "tools/cli/call.h"
 #include "tools/cli/command.h"
+#include "tools/cli/job.h"
 #include "tools/cli/model_flags.h"
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/terminal.h"
@@ -30,6 +31,9 @@ void PrintStatistics(const SessionStatistics& statistics) {
   Print(statistics.warm_start ? "warm" : "cold", " start, ", statistics.compilations, " compiled (",
         statistics.generic_compilations, " for open shapes), ", statistics.interpretations,
         " interpreted\n");
+  if (statistics.messages_sent == 0) return;
+  Print(statistics.bytes_sent, " bytes sent between devices, in ", statistics.messages_sent,
+        " messages\n");
 }
 
 void PrintSummary(const NamedTensors& results) {
@@ -49,15 +53,18 @@ NamedTensors RunOnce(Call& call) {
   return results;
 }
 
-void Run(const Arguments& arguments) {
+void Run(const Arguments& arguments, collectives::Job& job) {
   const std::optional<int> top = arguments.Count(kTop, std::numeric_limits<int>::max());
   std::vector<std::string> labels;
   if (arguments.Has(kLabels)) labels = ReadLabels(arguments.Text(kLabels));
-  CallSettings settings;
+  CallSettings settings = {.job = &job};
   if (arguments.Has(kCheck)) settings.engine = Engine::kChecked;
 
   Call call(arguments, settings);
   const NamedTensors results = RunOnce(call);
+  job.Finish();
+  if (job.rank() != 0) return;
+
   if (arguments.Has(kSave)) ThrowIfError(call.session().SaveVariables(arguments.Text(kSave)));
   if (arguments.Has(kCheck)) {
     const bool compared = call.session().statistics().compilations > 0;
@@ -85,8 +92,8 @@ Command RunCommand() {
           "  weir run saved_model/ --signature predict --inputs in.npz --output out.npz\n"
           "  weir run frozen.pb --input image=cat.npy --fetch logits --fetch pool5:0\n"
           "  weir run saved_model/ --input image=cat.jpg --top 5 --labels labels.txt\n",
-      .flags = {SelectionFlags(), InputFlags(), {"Results", kFlags}, EngineFlags()},
-      .run = Run,
+      .flags = {SelectionFlags(), InputFlags(), {"Results", kFlags}, EngineFlags(), DeviceFlags()},
+      .run = AsRank<Run>,
   };
 }
 

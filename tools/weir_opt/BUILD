@@ -6,6 +6,7 @@ weir_cc_library(
     visibility = ["//visibility:public"],
     deps = [
         "//compiler/bridge:legalize_tf",
+        "//compiler/bridge/spmd:pipeline",
         "//compiler/bridge/tpu:pipeline",
         "//compiler/bridge:quantized_types",
         "//compiler/driver:context",

@@ -3,6 +3,7 @@
 #include "tools/weir_opt/main.h"
 
 #include "compiler/bridge/legalize_tf.h"
+#include "compiler/bridge/spmd/pipeline.h"
 #include "compiler/bridge/tpu/pipeline.h"
 #include "compiler/bridge/quantized_types.h"
 #include "compiler/driver/context.h"
@@ -33,6 +34,7 @@ int weir::opt::Main(int argc, char** argv) {
   mlir::registerSymbolDCE();
   weir::RegisterTransformPasses();
   weir::expand::RegisterPasses();
+  weir::spmd::RegisterPasses();
   weir::RegisterVariablePasses();
   weir::tpu::RegisterPasses();
   weir::driver::RegisterPipelines();

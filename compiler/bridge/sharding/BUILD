@@ -9,10 +9,37 @@ weir_cc_library(
 
 weir_cc_library(
     name = "encoding",
-    implementation_deps = ["//runtime/kernels/text:wire_format"],
+    implementation_deps = [
+        ":text_cursor",
+        "//runtime/kernels/text:wire_format",
+    ],
     deps = [
         ":sharding",
         "//runtime/core:status",
+    ],
+)
+
+weir_cc_library(
+    name = "text_cursor",
+    implementation_deps = ["//runtime/core:status"],
+    visibility = ["//visibility:private"],
+)
+
+weir_cc_library(
+    name = "shardy",
+    implementation_deps = [
+        ":text_cursor",
+        "//runtime/core:status",
+    ],
+    deps = [":sharding"],
+)
+
+weir_cc_library(
+    name = "tiles",
+    implementation_deps = ["//runtime/kernels:movement"],
+    deps = [
+        ":sharding",
+        "//runtime/core:tensor",
     ],
 )
 
@@ -21,5 +48,7 @@ weir_cc_test(
     deps = [
         ":encoding",
         ":sharding",
+        ":shardy",
+        ":tiles",
     ],
 )

@@ -1,11 +1,10 @@
 #include "compiler/bridge/sharding/encoding.h"
 
-#include <algorithm>
-#include <charconv>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include "compiler/bridge/sharding/text_cursor.h"
 #include "runtime/kernels/text/wire_format.h"
 
 namespace weir {
@@ -102,124 +101,59 @@ Sharding ReadProto(std::string_view message, int depth) {
   });
 }
 
-class TextReader {
- public:
-  explicit TextReader(std::string_view text) : rest_(text) {}
+Numbers ReadLastKinds(TextCursor& text) {
+  if (text.Take("last_tile_dim_replicate")) return {static_cast<int64_t>(Kind::kReplicated)};
+  Numbers kinds;
+  if (!text.Take("last_tile_dims=")) return kinds;
+  text.ReadList("{", "}", [&] {
+    const bool manual = text.Take("manual");
+    if (!manual) text.Expect("replicated");
+    kinds.push_back(static_cast<int64_t>(manual ? Kind::kManual : Kind::kReplicated));
+  });
+  return kinds;
+}
 
-  Sharding ReadAll() {
-    Sharding sharding = Read(0);
-    Require(Take("") && rest_.empty(), "unexpected text after a sharding: '", rest_, "'");
-    return sharding;
+Sharding ReadLeaf(TextCursor& text) {
+  if (text.Take("replicated")) return {};
+  if (text.Take("manual")) return Sharding::Manual();
+  if (text.Take("unknown")) return Sharding::Unknown();
+  if (text.Take("maximal")) {
+    text.Expect("device=");
+    return Sharding::Maximal(text.ReadNumber());
   }
 
- private:
-  Sharding Read(int depth) {
-    Require(depth <= kMaxTupleDepth, "a sharding nests too deeply");
-    Expect("{");
-    if (Take("}")) return Sharding::Tuple({});
-    Sharding sharding = rest_.starts_with('{') ? ReadTuple(depth) : ReadLeaf();
-    if (Take("shard_as") || Take("shard_like")) ReadNumber();
-    if (Take("metadata=")) SkipBraces();
-    Expect("}");
-    return sharding;
+  TileAssignment given;
+  text.Expect("devices=");
+  given.shape = text.ReadNumbers("[", "]");
+  if (text.Take("<=")) {
+    given.iota_shape = text.ReadNumbers("[", "]");
+    if (text.Take("T")) given.iota_permutation = text.ReadNumbers("(", ")");
+  } else {
+    given.devices = text.ReadNumbers("", "");
   }
+  given.last_kinds = ReadLastKinds(text);
+  return ToSharding(std::move(given));
+}
 
-  Sharding ReadTuple(int depth) {
+Sharding ReadText(TextCursor& text, int depth) {
+  Require(depth <= kMaxTupleDepth, "a sharding nests too deeply");
+  text.Expect("{");
+  if (text.NextIs("{") || text.NextIs("}")) {
     std::vector<Sharding> elements;
-    do {
+    text.ReadList("", "}", [&] {
       // XLA numbers every fifth element in a comment.
-      if (Take("/*index=")) {
-        ReadNumber();
-        Expect("*/");
-      }
-      elements.push_back(Read(depth + 1));
-    } while (Take(","));
+      if (text.Take("/*")) text.ReadUntil("{");
+      elements.push_back(ReadText(text, depth + 1));
+    });
     return Sharding::Tuple(std::move(elements));
   }
 
-  Sharding ReadLeaf() {
-    if (Take("replicated")) return {};
-    if (Take("manual")) return Sharding::Manual();
-    if (Take("unknown")) return Sharding::Unknown();
-    if (Take("maximal")) {
-      Expect("device=");
-      return Sharding::Maximal(ReadNumber());
-    }
-
-    TileAssignment given;
-    Expect("devices=");
-    given.shape = ReadList("[", "]");
-    if (Take("<=")) {
-      given.iota_shape = ReadList("[", "]");
-      if (Take("T")) given.iota_permutation = ReadList("(", ")");
-    } else {
-      given.devices = ReadList("", "");
-    }
-    given.last_kinds = ReadLastKinds();
-    return ToSharding(std::move(given));
-  }
-
-  Numbers ReadLastKinds() {
-    if (Take("last_tile_dim_replicate")) return {static_cast<int64_t>(Kind::kReplicated)};
-    if (!Take("last_tile_dims={")) return {};
-    Numbers kinds;
-    do {
-      const bool manual = Take("manual");
-      if (!manual) Expect("replicated");
-      kinds.push_back(static_cast<int64_t>(manual ? Kind::kManual : Kind::kReplicated));
-    } while (Take(","));
-    Expect("}");
-    return kinds;
-  }
-
-  Numbers ReadList(std::string_view open, std::string_view close) {
-    Expect(open);
-    Numbers values;
-    do {
-      values.push_back(ReadNumber());
-    } while (Take(","));
-    Expect(close);
-    return values;
-  }
-
-  int64_t ReadNumber() {
-    Take("");
-    int64_t value = 0;
-    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    Require(error == std::errc(), "expected a number in a sharding, at '", rest_, "'");
-    rest_.remove_prefix(end - rest_.data());
-    return value;
-  }
-
-  void SkipBraces() {
-    Expect("{");
-    bool quoted = false;
-    for (int open = 1; open > 0; rest_.remove_prefix(1)) {
-      Require(!rest_.empty(), "a sharding's metadata does not end");
-      if (quoted && rest_.front() == '\\' && rest_.size() > 1) {
-        rest_.remove_prefix(1);
-      } else if (rest_.front() == '"') {
-        quoted = !quoted;
-      } else if (!quoted) {
-        open += (rest_.front() == '{') - (rest_.front() == '}');
-      }
-    }
-  }
-
-  // Skips blanks, and then `word` if it is next.
-  bool Take(std::string_view word) {
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\n"), rest_.size()));
-    if (!rest_.starts_with(word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
-  }
-
-  void Expect(std::string_view word) {
-    Require(Take(word), "expected '", word, "' in a sharding, at '", rest_, "'");
-  }
-
-  std::string_view rest_;
-};
+  Sharding sharding = ReadLeaf(text);
+  if (text.Take("shard_as") || text.Take("shard_like")) text.ReadNumber();
+  if (text.Take("metadata=")) text.SkipBraces();
+  text.Expect("}");
+  return sharding;
+}
 
 }  // namespace
 
@@ -244,7 +178,12 @@ Result<Sharding> ShardingFromProto(std::string_view bytes) {
 }
 
 Result<Sharding> ShardingFromText(std::string_view text) {
-  return Capture([&] { return TextReader(text).ReadAll(); });
+  return Capture([&] {
+    TextCursor cursor(text);
+    Sharding sharding = ReadText(cursor, 0);
+    cursor.ExpectEnd();
+    return sharding;
+  });
 }
 
 Result<Sharding> ParseSharding(std::string_view text_or_bytes) {

@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "compiler/bridge/sharding/encoding.h"
+#include "compiler/bridge/sharding/shardy.h"
+#include "compiler/bridge/sharding/tiles.h"
 #include "gtest/gtest.h"
 
 namespace weir {
@@ -53,6 +55,26 @@ TEST(ShardingTest, RefusesWhatIsMalformed) {
                            "{devices=[2,2]<=[2,2]T(1,1)}", "\x08\x09", "\x08\x03\x1a\x05"}) {
     EXPECT_FALSE(ParseSharding(text).ok()) << text;
   }
+}
+
+TEST(ShardingTest, ReadsShardyOverANamedMesh) {
+  const Meshes meshes = {{"m", ParseMesh(R"(mesh<["x"=2, "y"=4]>)")}};
+  const auto read = [&](const char* text) {
+    return StrJoin(ParseShardyShardings(text, meshes), " ");
+  };
+  EXPECT_EQ(read(R"(sharding<@m, [{"y"}, {"x"}]>)"), "{devices=[4,2]0,4,1,5,2,6,3,7}");
+  EXPECT_EQ(read(R"(sharding<@m, [{"y":(2)2, ?}p1], replicated={"x"}>)"),
+            "{devices=[2,4]0,2,4,6,1,3,5,7 last_tile_dim_replicate}");
+  EXPECT_EQ(read("sharding_per_value<[<@m, [{}]>, <@m, [{?}]>]>"), "{replicated} {unknown}");
+  EXPECT_THROW(read(R"(sharding<@m, [{"x"}, {"x"}]>)"), Failure);
+}
+
+TEST(ShardingTest, CutsUnevenTilesAndJoinsThem) {
+  const Tensor whole = Tensor::Of<int64_t>({2, 3}, {1, 2, 3, 4, 5, 6});
+  const Sharding sharding = Sharding::Tiled({1, 2}, {1, 0});
+  const std::vector<Tensor> tiles = {CutTile(whole, sharding, 1), CutTile(whole, sharding, 0)};
+  EXPECT_EQ(tiles[1].ToIntegers(), (Numbers{3, 0, 6, 0}));
+  EXPECT_TRUE(JoinTiles(tiles, sharding, whole.shape()).IdenticalTo(whole));
 }
 
 }  // namespace

@@ -47,5 +47,8 @@ weir_cc_test(
 
 weir_cc_library(
     name = "code_pages",
-    visibility = ["//compiler/codegen:__pkg__"],
+    visibility = [
+        "//compiler/codegen:__pkg__",
+        "//runtime/api/devices:__pkg__",
+    ],
 )

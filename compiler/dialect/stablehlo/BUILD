@@ -23,6 +23,13 @@ PUBLIC_HEADERS = [
     "typing.h",
 ]
 
+# Its code is in the dialect's library, with the rest of Shardy's syntax.
+weir_cc_library(
+    name = "manual_computation",
+    pch = "mlir",
+    visibility = ["//compiler/bridge/spmd:__pkg__"],
+)
+
 weir_cc_library(
     name = "stablehlo",
     srcs = glob(
@@ -30,9 +37,10 @@ weir_cc_library(
             "*.cc",
             "*.h",
         ],
-        exclude = PUBLIC_HEADERS,
+        exclude = PUBLIC_HEADERS + ["manual_computation.h"],
     ),
     hdrs = PUBLIC_HEADERS,
+    implementation_deps = [":manual_computation"],
     pch = "mlir",
     visibility = ["//third_party:compiler_side"],
     deps = [

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "compiler/dialect/stablehlo/manual_computation.h"
 #include "compiler/dialect/stablehlo/op_kind.h"
 #include "compiler/dialect/stablehlo/op_table.h"
 #include "compiler/dialect/stablehlo/ops.h"
@@ -294,6 +295,8 @@ CheckDialect::CheckDialect(mlir::MLIRContext* context)
 
 ShardyDialect::ShardyDialect(mlir::MLIRContext* context)
     : Dialect(getDialectNamespace(), context, TypeID::get<ShardyDialect>()) {
+  context->loadDialect<StablehloDialect>();
+  addOperations<ManualComputationOp, ManualReturnOp>();
   RegisterOps(*this);
 }
 

@@ -1,5 +1,9 @@
 #include "compiler/formats/checkpoint/checkpoint.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <filesystem>
 #include <utility>
 #include <vector>
 
@@ -48,6 +52,21 @@ Slice ToSlice(const proto::BundleEntry::Slice& saved) {
     slice.push_back({extent.start(), extent.has_length() ? extent.length() : SliceExtent::kWhole});
   }
   return slice;
+}
+
+// Of a larger file, a process may need only a shard. So checking it leaves none of it in memory.
+constexpr size_t kLargestResidentFile = size_t{256} << 20;
+
+uint32_t Crc32cOfMapping(std::string_view bytes) {
+  constexpr size_t kResidentBytes = size_t{8} << 20;
+  uint32_t crc = 0;
+  for (size_t offset = 0; offset < bytes.size(); offset += kResidentBytes) {
+    const std::string_view part = bytes.substr(offset, kResidentBytes);
+    crc = Crc32c(part, crc);
+    const size_t into_page = reinterpret_cast<uintptr_t>(part.data()) % sysconf(_SC_PAGESIZE);
+    madvise(const_cast<char*>(part.data() - into_page), into_page + part.size(), MADV_DONTNEED);
+  }
+  return crc;
 }
 
 }  // namespace
@@ -130,7 +149,9 @@ Tensor Checkpoint::ReadEntry(const proto::BundleEntry& entry) {
     if (dtype == DType::kString) return DecodeStrings(bytes, shape, entry.crc32c());
 
     if (!IsPlainData(dtype)) Unsupported("saved ", dtype, " tensors are not supported");
-    RequireChecksum(Crc32c(bytes), entry.crc32c());
+    const bool is_large_mapping =
+        shard->contents().size() > kLargestResidentFile && std::filesystem::is_regular_file(path);
+    RequireChecksum(is_large_mapping ? Crc32cOfMapping(bytes) : Crc32c(bytes), entry.crc32c());
     return ViewBytes(dtype, shape, bytes, shard);
   });
 }

@@ -33,6 +33,8 @@ class ModelCache : public executor::ClusterRunner {
   ~ModelCache() override;
 
   const driver::HostModel& host_model() const { return host_model_; }
+  ModelCompiler& compiler() { return compiler_; }
+  const driver::IrDump& dump() const { return dump_; }
 
   bool Run(int cluster, std::span<const Tensor> arguments, std::span<Tensor> results,
            bool may_decline, const RunContext& context) override;
