@@ -128,6 +128,10 @@ Inputs MlirSeeds(const std::string& path) {
   return modules;
 }
 
+Inputs TfliteSeeds(const std::string& path) {
+  return path.ends_with(".tflite") ? Inputs{ContentsOf(path)} : Inputs();
+}
+
 template <typename Message>
 std::string MutateFirstFile(std::string_view input, Random& random) {
   const auto [first, rest] = SplitFirstFile(input);
@@ -142,6 +146,7 @@ constexpr Target kTargets[] = {
     {"graphdef_text", TextSeeds, Interpret},
     {"saved_model", SavedModelSeeds, InterpretSavedModel, MutateFirstFile<proto::SavedModel>},
     {"mlir", MlirSeeds, Interpret},
+    {"tflite", TfliteSeeds, Interpret},
     {"run", RunnableSeeds, Interpret, MutateFirstFile<proto::Graph>},
     {"compile", RunnableSeeds, Compile, MutateFirstFile<proto::Graph>},
 };
