@@ -1,4 +1,5 @@
-load("//tools/build:defs.bzl", "weir_cc_library")
+load("//tools:weir_library.bzl", "weir_library", "weir_variant")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test", "weir_filecheck_test")
 load(":embedded_runtime.bzl", "embedded_runtime")
 
 embedded_runtime(
@@ -40,6 +41,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "size_solver",
+    hot = True,
     deps = ["//runtime/aot:call_domain"],
 )
 
@@ -173,4 +175,53 @@ weir_cc_library(
         "//compiler/formats:unpacked_model",
         "//runtime/core:float_mode",
     ],
+)
+
+# A sanitizer's code cannot be linked into a library.
+LINKS_LIBRARIES = ["links_libraries"]
+
+weir_cc_test(
+    name = "library_test",
+    data = ["//testdata"],
+    tags = LINKS_LIBRARIES,
+    deps = [
+        ":compile_library",
+        ":size_solver",
+        "//runtime/aot:cpu_features",
+        "//runtime/api:session_testing",
+    ],
+)
+
+weir_library(
+    name = "counter",
+    testonly = True,
+    model = "//testdata:counter_model",
+    signature = "add",
+    tags = LINKS_LIBRARIES,
+    variants = [weir_variant(signature = "power")],
+)
+
+weir_library(
+    name = "vocabulary",
+    testonly = True,
+    model = "//testdata:vocabulary_model",
+    shapes = {"words": [None]},
+    tags = LINKS_LIBRARIES,
+)
+
+weir_cc_test(
+    name = "weir_library_test",
+    tags = LINKS_LIBRARIES,
+    deps = [
+        ":counter",
+        ":vocabulary",
+    ],
+)
+
+weir_filecheck_test(
+    name = "compile_test",
+    src = "tests/compile.test",
+    data = ["//testdata"],
+    tags = LINKS_LIBRARIES,
+    tools = ["//tools:weir"],
 )

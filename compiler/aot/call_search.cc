@@ -44,6 +44,11 @@ bool TiesTwoSizes(const Condition& condition) {
   return condition.relation == Relation::kZero && condition.extent.terms().size() > 1;
 }
 
+bool IsDeclared(const Condition& condition, const ExampleCall& call) {
+  const std::optional<int> size = (condition.extent - condition.extent.constant()).AsSymbol();
+  return size && !call.least[*size];
+}
+
 class Search {
  public:
   Search(const driver::FrontEnd& front_end, int cluster)
@@ -150,7 +155,7 @@ class Search {
     } else {
       Keep(call, domain, std::move(outcome.cluster));
     }
-    PlanNeighbours(Remember(call, domain), distance, failed);
+    PlanNeighbours(Remember(call, domain), domain.conditions, distance, failed);
   }
 
   void Keep(const ExampleCall& call, const CallDomain& domain,
@@ -170,24 +175,15 @@ class Search {
         {domain, std::move(cluster), is_degenerate && !cases_.lowered.empty()});
   }
 
-  // Mending the condition at which a lowering failed costs nothing. Sizes that were equal seldom
-  // differ, so that comes late.
-  void PlanNeighbours(const Visited* origin, int distance, bool failed) {
-    if (!origin->domain) return;
-    const std::vector<Condition>& conditions = origin->domain->conditions;
-    const auto is_open = [&](size_t index) {
-      const std::optional<int> size =
-          (conditions[index].extent - conditions[index].extent.constant()).AsSymbol();
-      return !size || origin->call.least[*size].has_value();
-    };
+  // Until there is a first case, mending the condition at which a lowering failed costs nothing.
+  // Sizes that were equal seldom differ, and a failing call's other neighbours seldom succeed.
+  void PlanNeighbours(const Visited* origin, std::span<const Condition> conditions, int distance,
+                      bool failed) {
     for (size_t index = 0; index < conditions.size(); ++index) {
-      if (!is_open(index)) continue;
-      const bool is_culprit = failed && index + 1 == conditions.size();
-      const int cost = failed || TiesTwoSizes(conditions[index]) ? 2 : 1;
-      tasks_.emplace(distance + (is_culprit && cases_.lowered.empty() ? 0
-                                 : is_culprit                         ? 1
-                                                                      : cost),
-                     Task{origin, index});
+      if (IsDeclared(conditions[index], origin->call)) continue;
+      int cost = failed || TiesTwoSizes(conditions[index]) ? 2 : 1;
+      if (failed && index + 1 == conditions.size()) cost = cases_.lowered.empty() ? 0 : 1;
+      tasks_.emplace(distance + cost, Task{origin, index});
     }
   }
 

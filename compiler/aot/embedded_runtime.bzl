@@ -3,6 +3,7 @@
 load("@weir_sdk//:sdk.bzl", "PREFIX")
 load("//tools/build:defs.bzl", "ships_in_libraries")
 
+# buildifier: disable=native-cc-info,native-cc-common
 def _embedded_runtime_impl(ctx):
     libraries = cc_common.merge_cc_infos(cc_infos = [dep[CcInfo] for dep in ctx.attr.deps])
     replaced = [target.label for target in ctx.attr.replaced]

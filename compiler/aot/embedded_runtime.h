@@ -17,10 +17,10 @@ struct EmbeddedFile {
 };
 
 extern "C" {
-// An archive of the runtime's objects for x86-64, with the members of libstdc++ and libgcc that
-// they need. The runtime's own have their bitcode in the section .llvm.lto.
+// An archive of the runtime's objects for x86-64, with the members of libgcc that they need. All
+// but those and the core have their bitcode in the section .llvm.lto.
 extern const EmbeddedFile kWeirRuntimeArchive;
-// An archive of runtime/aot/portable.
+// An archive of what other architectures take in place of x86-64's core, as bitcode.
 extern const EmbeddedFile kWeirPortableArchive;
 // Lines of a shared library's name and a symbol that it defines.
 extern const EmbeddedFile kWeirSystemSymbols;

@@ -78,9 +78,12 @@ class Linker {
     RunLld(words);
 
     const auto linked = formats::MappedFile::Open(PathOf("linked"));
+    const std::set<std::string> undefined =
+        UndefinedSymbols(linked->contents(), options_.is_shared);
+    RequireSystemSymbols(undefined);
     options_.is_shared ? output.Write(linked->contents())
                        : WriteArchive(linked->contents(), output);
-    return NeededBy(UndefinedSymbols(linked->contents(), options_.is_shared));
+    return NeededBy(undefined);
   }
 
  private:
@@ -97,7 +100,8 @@ class Linker {
     std::string buffer;
     ByteWriter writer([&](std::string_view bytes) {
       if (buffer.size() + bytes.size() > kBufferBytes) file.Write(std::exchange(buffer, {}));
-      bytes.size() > kBufferBytes ? file.Write(bytes) : void(buffer += bytes);
+      if (bytes.size() > kBufferBytes) return file.Write(bytes);
+      buffer += bytes;
     });
     WriteImage(image, writer);
     file.Write(buffer);
@@ -138,7 +142,7 @@ class Linker {
   void AddSystemLibraries(Words& words) const {
     for (const SystemLibrary& library : SystemLibraries(triple_)) {
       library.WriteStub(PathOf(library.name), triple_);
-      // libstdc++ refers to threads only weakly.
+      // libstdc++'s headers refer to threads only weakly.
       words.emplace_back(library.name.starts_with("libpthread") ? "--no-as-needed" : "--as-needed");
       words.push_back(PathOf(library.name));
     }
@@ -173,6 +177,18 @@ class Linker {
                                                     llvm::object::Archive::K_GNU,
                                                     /*Deterministic=*/true, /*Thin=*/false))
                      ->getBuffer());
+  }
+
+  // A static library would otherwise fail only in its user's link.
+  void RequireSystemSymbols(std::set<std::string> undefined) const {
+    for (const char* linkers_own : {"", "__dso_handle", "_GLOBAL_OFFSET_TABLE_", ".TOC."}) {
+      undefined.erase(linkers_own);
+    }
+    for (const SystemLibrary& library : SystemLibraries(triple_)) {
+      for (const std::string_view symbol : library.symbols) undefined.erase(std::string(symbol));
+    }
+    Require(undefined.empty(), "cannot link the library: its runtime lacks ",
+            StrJoin(undefined, ", "));
   }
 
   Words NeededBy(const std::set<std::string>& undefined) const {

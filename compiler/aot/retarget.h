@@ -1,9 +1,9 @@
 // Compiles the runtime for another architecture than x86-64.
 //
 // The SDK has no C++ library for those, and compiling the runtime for each would double the build.
-// But all four lay out data alike. So the runtime's bitcode for x86-64 is joined with that of
-// runtime/aot/portable, which leaves only calls of C functions on numbers and pointers, and the
-// little that is x86's own is rewritten.
+// But all four lay out data alike. And with runtime/aot/portable, the runtime's bitcode for x86-64
+// leaves only calls of C functions on numbers and pointers. The little that is x86's own is
+// rewritten.
 
 #ifndef WEIR_COMPILER_AOT_RETARGET_H_
 #define WEIR_COMPILER_AOT_RETARGET_H_

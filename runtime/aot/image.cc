@@ -33,8 +33,12 @@ void VisitFields(Record& x, Visit visit) {
 }
 
 // Differences wrap around.
-int64_t Minus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) - uint64_t(b)); }
-int64_t Plus(int64_t a, int64_t b) { return static_cast<int64_t>(uint64_t(a) + uint64_t(b)); }
+int64_t Minus(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) - static_cast<uint64_t>(b));
+}
+int64_t Plus(int64_t a, int64_t b) {
+  return static_cast<int64_t>(static_cast<uint64_t>(a) + static_cast<uint64_t>(b));
+}
 
 // A packing lists the offset of every row, and those mostly rise in even steps.
 void WriteSteps(ByteWriter& writer, const std::vector<int64_t>& values) {

@@ -51,8 +51,9 @@ MACHINES = {
         "generic-rv64",
         r"v(f|w)?macc\.v",
     ),
+    # Debian's libm has an instruction that a real POWER8 accepts, but that of QEMU 7 does not.
     "ppc64le": Machine(
-        "powerpc64le-linux-gnu", "qemu-ppc64le -cpu power8", "pwr8", r"xvmadd[am]sp|vmuluwm"
+        "powerpc64le-linux-gnu", "qemu-ppc64le -cpu power9", "pwr8", r"xvmadd[am]sp|vmuluwm"
     ),
     "sse2": Machine(
         "x86_64-linux-gnu", "qemu-x86_64 -cpu core2duo", "x86-64", r"\smulps|\spmaddwd"
@@ -111,7 +112,7 @@ def run_library(machine: Machine, library: Path, inputs: Path, output: Path) -> 
         "--gcc-toolchain=/usr",
         "-fuse-ld=lld",
     ]
-    link = [library, "-lm", "-pthread", "-o", folder / "program"]
+    link: list[str | Path] = [library, "-lm", "-pthread", "-o", folder / "program"]
     subprocess.run(
         [
             tool("clang"),
@@ -147,7 +148,7 @@ def main() -> None:
     parser.add_argument(
         "command",
         nargs=argparse.REMAINDER,
-        help="'compile ... -o DIR/model.so', or 'run DIR/model.so --inputs IN.npz --output OUT.npz'",
+        help="'compile ... -o DIR/model.so', or 'run DIR/model.so --inputs IN --output OUT'",
     )
     args = parser.parse_args()
     if args.command[0] == "compile":

@@ -7,10 +7,21 @@
 #include <atomic>
 #include <chrono>
 #include <climits>
+#include <condition_variable>
 #include <ctime>
 #include <thread>
 
 #include "runtime/aot/portable/architecture.h"
+
+namespace {
+
+std::chrono::nanoseconds ReadClock(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace
 
 namespace std {
 
@@ -35,10 +46,18 @@ void thread::join() {
 unsigned thread::hardware_concurrency() noexcept { return sysconf(_SC_NPROCESSORS_ONLN); }
 
 chrono::steady_clock::time_point chrono::steady_clock::now() noexcept {
-  timespec time{};
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time_point(seconds(time.tv_sec) + nanoseconds(time.tv_nsec));
+  return time_point(ReadClock(CLOCK_MONOTONIC));
 }
+
+chrono::system_clock::time_point chrono::system_clock::now() noexcept {
+  return time_point(ReadClock(CLOCK_REALTIME));
+}
+
+condition_variable::condition_variable() noexcept = default;
+condition_variable::~condition_variable() noexcept = default;
+void condition_variable::wait(unique_lock<mutex>& lock) { _M_cond.wait(*lock.mutex()); }
+void condition_variable::notify_one() noexcept { _M_cond.notify_one(); }
+void condition_variable::notify_all() noexcept { _M_cond.notify_all(); }
 
 // These two serve atomics of 32 bits. Others would need _M_setup_proxy_wait, and so do not link.
 __detail::__wait_result_type __detail::__wait_impl(const void* address, __wait_args_base& wait) {

@@ -1,5 +1,7 @@
 // The classes of which the compiler makes its records of types. There are no virtual bases.
 
+#include <bits/cxxabi_forced.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <typeinfo>
@@ -57,6 +59,9 @@ class __vmi_class_type_info : public __class_type_info {
   uint32_t base_count;
   Base bases[];
 };
+
+// libstdc++'s headers catch this, the cancellation of a thread. Nothing here throws it.
+__forced_unwind::~__forced_unwind() noexcept = default;
 
 __function_type_info::~__function_type_info() = default;
 __pointer_type_info::~__pointer_type_info() = default;
