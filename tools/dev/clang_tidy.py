@@ -15,6 +15,9 @@ _PLUGIN = "tools/dev/tidy_scope_plugin.cc"
 _PRECOMPILED_HEADERS = "//tools/build:all"
 _INCLUDE = re.compile(rb'^#include "([^"]+)"', re.MULTILINE)
 _INCLUDE_ROOTS = (workspace.ROOT, workspace.ROOT / "bazel-bin")
+# The C API's headers go by the paths that TensorFlow's have.
+_C_API_PREFIX = re.compile(r"^(?=tensorflow/c/)")
+_C_API_FOLDER = "runtime/api/c/include/"
 _NOISE = re.compile(r"^\d+ warnings? .*generated\.\n", re.MULTILINE)
 _START_OF_FINDING = re.compile(r"^(?=\S+: error: )", re.MULTILINE)
 
@@ -35,7 +38,8 @@ def _contents(name: str) -> bytes:
 
 @functools.cache
 def _includes(name: str) -> list[str]:
-    return [header.decode() for header in _INCLUDE.findall(_contents(name))]
+    headers = _INCLUDE.findall(_contents(name))
+    return [_C_API_PREFIX.sub(_C_API_FOLDER, header.decode()) for header in headers]
 
 
 def _inputs(source: str) -> set[str]:

@@ -50,7 +50,7 @@ class EagerTest : public testing::Test {
   template <typename T = float>
   std::vector<T> Values(TFE_TensorHandle* handle) {
     const auto* data = static_cast<const T*>(TFE_TensorHandleDevicePointer(handle, status_));
-    return {data, data + TFE_TensorHandleDeviceMemorySize(handle, status_) / sizeof(T)};
+    return {data, data + TFE_TensorHandleNumElements(handle, status_)};
   }
 
   TFE_Op* NewOp(const char* name, const Handles& inputs, const char* device = "") {

@@ -33,7 +33,7 @@ void RestoreVariable(const Node& node, const formats::MetaGraph& model, formats:
   const std::optional<ResourceName> name =
       kernels::ResourceNameOf({node.name(), node.op(), attributes});
   if (!name) return;
-  const auto variable = std::make_shared<kernels::Variable>(name->name);
+  auto variable = std::make_shared<kernels::Variable>(name->name);
   variable->Assign(state
                        .ReadVariable(saved_name, attributes.Get<DType>("dtype"),
                                      model.graph().DeclaredShape(*node.message()))

@@ -30,7 +30,8 @@ Kernel MakeSharedRandomKernel(const KernelNode& node) {
   const auto fresh = std::make_shared<KeptKernel>();
   fresh->kernel = MakeOwnKernel(node);
   return [fresh, stored_name = ResourceName{"_weir_random", name}](KernelContext& context) {
-    const ObjectRef kept = context.resources().FindOrCreate(stored_name, [&] { return fresh; });
+    const ObjectRef kept =
+        context.resources().FindOrCreate(stored_name, [&] { return ObjectRef(fresh); });
     dynamic_cast<KeptKernel&>(*kept).kernel(context);
   };
 }

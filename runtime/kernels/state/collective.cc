@@ -58,7 +58,7 @@ Tensor Reduce(const Rendezvous::Offers& offers, Combiner combiner, bool averages
 
 void Rendezvous::Join(const std::shared_ptr<Rendezvous>& rendezvous, ResourceStore& resources) {
   const std::scoped_lock lock(rendezvous->mutex_);
-  const auto member = std::make_shared<Membership>();
+  auto member = std::make_shared<Membership>();
   member->rendezvous = rendezvous;
   member->device = rendezvous->devices_++;
   resources.FindOrCreate(StoredName(), [&] { return member; });
