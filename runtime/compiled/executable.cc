@@ -151,6 +151,8 @@ Executable::Executable(CompiledProgram program, std::vector<KernelFunction> kern
 
 Executable::~Executable() = default;
 
+void Executable::ReleaseIdleWorkspace() const { idle_workspaces_.Borrow(program_).reset(); }
+
 Status Executable::Run(std::span<const Tensor> arguments, std::vector<Tensor>& results,
                        const RunContext& context) const {
   return Capture([&] {

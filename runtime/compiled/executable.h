@@ -32,6 +32,9 @@ class Executable {
   Status Run(std::span<const Tensor> arguments, std::vector<Tensor>& results,
              const RunContext& context) const;
 
+  // Gives back the working memory that one earlier run has left for the next.
+  void ReleaseIdleWorkspace() const;
+
  private:
   CompiledProgram program_;
   std::vector<KernelFunction> kernels_;

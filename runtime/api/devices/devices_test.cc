@@ -140,7 +140,8 @@ TEST(CollectivesTest, AFaultOnOneDeviceEndsTheOthersWait) {
   const auto session = OpenText(OnFourDevices(R"(
       check.expect_eq_const %replica, dense<0> : tensor<ui32>
       %result = "stablehlo.collective_broadcast"(%own)
-          {replica_groups = dense<[[1, 0]]> : tensor<1x2xi64>} : (tensor<1xui32>) -> tensor<1xui32>)",
+          {replica_groups = dense<[[1, 0]]> : tensor<1x2xi64>}
+          : (tensor<1xui32>) -> tensor<1xui32>)",
                                               "tensor<1xui32>"),
                                 {.engine = Engine::kReference});
   EXPECT_THAT(session->Run({}).status().message(), HasSubstr("check.expect_eq_const"));
@@ -164,6 +165,39 @@ TEST(CollectivesTest, RunsAManualComputationOfJax) {
                                 {});
   EXPECT_THAT(RunForOne(*session, {Tensor::Vector<int32_t>({1, 2, 3, 4})}).ToIntegers(),
               ElementsAre(0, 0, 1, 2));
+}
+
+// Two replicas of two cores. Each takes its tiles in reverse, and the sum passes through the host.
+TEST(TpuGraphTest, RunsReplicasWithTilesAndHostOps) {
+  const auto session = OpenText(R"(
+    module { func.func @main(%a: tensor<1xi32>, %b: tensor<1xi32>, %c: tensor<2xi32>) -> tensor<2xi32> {
+      %joined = "tf.TPUPartitionedInputV2"(%a, %b)
+          {partition_dims = [2], _XlaSharding = "\08\03\1A\01\02\22\02\01\00"}
+          : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+      %first = "tf.Identity"(%joined) : (tensor<2xi32>) -> tensor<2xi32>
+      "tf.TPUReplicateMetadata"()
+          {_tpu_replicate = "c", num_replicas = 2, num_cores_per_replica = 2} : () -> ()
+      %x = "tf.TPUReplicatedInput"(%first, %c) : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
+      %tiled = "tf.XlaSharding"(%x) {_tpu_replicate = "c", sharding = "\08\03\1A\01\02\22\02\00\01"}
+          : (tensor<2xi32>) -> tensor<2xi32>
+      %groups = "tf.Const"() {_tpu_replicate = "c", value = dense<[[0, 1]]> : tensor<1x2xi32>}
+          : () -> tensor<1x2xi32>
+      %sum = "tf.CrossReplicaSum"(%tiled, %groups) {_tpu_replicate = "c"}
+          : (tensor<2xi32>, tensor<1x2xi32>) -> tensor<2xi32>
+      %text = "tf.AsString"(%sum) {_tpu_replicate = "c", _xla_outside_compilation = "h"}
+          : (tensor<2xi32>) -> tensor<2x!tf_type.string>
+      %length = "tf.StringLength"(%text) {_tpu_replicate = "c", _xla_outside_compilation = "h"}
+          : (tensor<2x!tf_type.string>) -> tensor<2xi32>
+      %own = "tf.Mul"(%length, %tiled) {_tpu_replicate = "c"}
+          : (tensor<2xi32>, tensor<2xi32>) -> tensor<2xi32>
+      %all:2 = "tf.TPUReplicatedOutput"(%own) : (tensor<2xi32>) -> (tensor<2xi32>, tensor<2xi32>)
+      return %all#0 : tensor<2xi32>
+    }})",
+                                {.engine = Engine::kReference});
+  const std::vector<Tensor> inputs = {Tensor::Vector<int32_t>({1}), Tensor::Vector<int32_t>({2}),
+                                      Tensor::Vector<int32_t>({8, 99})};
+  EXPECT_THAT(RunForOne(*session, inputs).ToIntegers(), ElementsAre(2 * 2, 3 * 1));
+  EXPECT_GT(session->statistics().messages_sent, 0);
 }
 
 }  // namespace

@@ -10,6 +10,12 @@
 namespace weir::devices {
 namespace {
 
+// One segment runs at a time, so a long program would hold many times the memory that it needs.
+constexpr int kMostKeptWorkspaces = 8;
+
+// Whether a segment has so much work that a few page faults do not matter.
+bool IsHeavy(const driver::CostEstimate& cost) { return cost.interpretation > cost.compilation; }
+
 int DeviceOf(const Crew& crew, int partition) {
   return crew.replica * crew.grid.partitions + partition;
 }
@@ -56,6 +62,7 @@ DividedCluster::Tensors DividedCluster::RunDevice(const Crew& crew, int partitio
     if (code.lowering != nullptr) return code.lowering->Interpret(operands, context).value();
     Tensors values;
     ThrowIfError(code.compilation->executable->Run(operands, values, context));
+    if (code.releases_workspace) code.compilation->executable->ReleaseIdleWorkspace();
     return values;
   };
   return RunOnDevice(cluster_->program(), std::move(tiles), crew.team, device, run_segment);
@@ -99,7 +106,7 @@ void DividedCluster::CompileAll(collectives::DeviceId device, const RunContext& 
                            [](const auto& entry) { return entry.first.interpretation; });
   for (const auto& [cost, segment] : segments) {
     CodeFor(segment, device, context);
-    if (cost.interpretation > cost.compilation) codegen::ReleaseCompilerPages();
+    if (IsHeavy(cost)) codegen::ReleaseCompilerPages();
   }
 }
 
@@ -115,7 +122,10 @@ const DividedCluster::Code& DividedCluster::CodeFor(int segment, collectives::De
 
   const ScopedFlushDenormals mode(false);
   if (engine_ != Engine::kReference) {
-    const auto compiled = compiler_.Compile(cluster_->Segment(segment, device), context.cancelled);
+    std::unique_ptr<driver::LoweredCluster> lowered = cluster_->Segment(segment, device);
+    code.releases_workspace =
+        cluster_->segment_count() > kMostKeptWorkspaces && IsHeavy(lowered->EstimateCost());
+    const auto compiled = compiler_.Compile(std::move(lowered), context.cancelled);
     if (compiled.ok() || engine_ == Engine::kCompiled) {
       code.compilation = *compiled;
       return code;

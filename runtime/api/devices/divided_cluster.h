@@ -46,6 +46,8 @@ class DividedCluster {
     std::mutex mutex;
     std::shared_ptr<const cache::Compilation> compilation;
     std::unique_ptr<driver::LoweredCluster> lowering;
+    // Whether it gives its working memory back after each run.
+    bool releases_workspace = false;
   };
 
   using Tensors = std::vector<Tensor>;
