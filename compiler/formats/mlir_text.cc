@@ -1,14 +1,52 @@
 #include "compiler/formats/mlir_text.h"
 
 #include <array>
+#include <climits>
+#include <vector>
 
 #include "compiler/formats/files/text_file.h"
 #include "compiler/formats/mlir_limits.h"
 #include "compiler/support/diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 
 namespace weir::formats {
+namespace {
+
+// The size of the tensor of booleans whose type `text` starts with, or else 0.
+uint64_t BooleanCount(llvm::StringRef text) {
+  if (!text.consume_front("\"> : tensor<")) return 0;
+  uint64_t count = 1;
+  for (uint64_t size = 0; !text.consumeInteger(/*Radix=*/10, size) && text.consume_front("x");) {
+    count = llvm::SaturatingMultiply(count, size);
+  }
+  return text.starts_with("i1>") ? count : 0;
+}
+
+// Newer MLIR, such as JAX's, writes a byte for each boolean of a hexadecimal constant, where this
+// one reads a bit. Blanks make up the length, so that places in the text stay as they are.
+void PackBooleanConstants(std::string& text) {
+  constexpr std::string_view kStart = "dense<\"0x";
+  for (size_t at = text.find(kStart); at != std::string::npos; at = text.find(kStart, at)) {
+    at += kStart.size();
+    const llvm::StringRef rest = llvm::StringRef(text).substr(at);
+    const llvm::StringRef digits = rest.take_while(llvm::isHexDigit);
+    const uint64_t count = BooleanCount(rest.substr(digits.size()));
+    if (count <= 1 || digits.size() % 2 != 0 || digits.size() / 2 != count) continue;
+
+    std::vector<uint8_t> bits(llvm::divideCeil(count, CHAR_BIT));
+    for (size_t i = 0; i < count; ++i) {
+      if (digits.substr(2 * i, 2) != "00") bits[i / CHAR_BIT] |= 1U << (i % CHAR_BIT);
+    }
+    std::string packed = llvm::toHex(bits) + '"';
+    packed.resize(digits.size() + 1, ' ');
+    text.replace(at, packed.size(), packed);
+  }
+}
+
+}  // namespace
 
 bool LooksLikeMlir(std::string_view contents) {
   const std::string_view start = SkipComments(WithoutByteOrderMark(contents), "//");
@@ -24,8 +62,9 @@ bool LooksLikeMlir(std::string_view contents) {
 mlir::OwningOpRef<mlir::ModuleOp> ParseMlir(std::string_view contents, const std::string& path,
                                             mlir::MLIRContext& context) {
   // The parser needs a NUL after the text.
-  const std::string text(WithoutByteOrderMark(contents));
+  std::string text(WithoutByteOrderMark(contents));
   RequireModestText(text);
+  PackBooleanConstants(text);
   const mlir::ParserConfig unverified(&context, /*verifyAfterParse=*/false);
   mlir::OwningOpRef<mlir::ModuleOp> module;
   ThrowIfError(CaptureDiagnostics(&context, [&] {
