@@ -9,6 +9,9 @@ namespace {
 
 using Kind = Statement::Kind;
 
+// Folding takes memory for each channel, and a few bytes of a graph can ask for any number.
+constexpr int64_t kMostChannels = 1 << 20;
+
 // The one statement that uses `value`, once.
 ValueId SoleUser(const Body& body, ValueId value) {
   ValueId user = kNoValue;
@@ -101,6 +104,7 @@ void FoldScales(Graph& graph, Kernel& kernel) {
   const auto axis = static_cast<int>(candidates.back());
   if (!kernel.axes[axis].size.is_constant()) return;
   const int64_t channels = kernel.axes[axis].size.constant();
+  if (channels > kMostChannels) return;
   const AffineChain chain = FollowChain(graph, old, 0, axis, channels);
   const bool into_weights = contracts && HasStaticWeights(graph, kernel);
   const bool scaled = std::ranges::count(chain.scales, 1.0) != channels;
