@@ -225,3 +225,21 @@ weir_filecheck_test(
     tags = LINKS_LIBRARIES,
     tools = ["//tools:weir"],
 )
+
+weir_library(
+    name = "model",
+    testonly = True,
+    includes = ["."],
+    model = "//testdata:vocabulary_model",
+    shapes = {"words": "3"},
+    tags = LINKS_LIBRARIES,
+)
+
+# tools/dev/emulated_weir.py builds this for other machines and models.
+cc_binary(
+    name = "emulated_run",
+    testonly = True,
+    srcs = ["emulated_run.c"],
+    tags = LINKS_LIBRARIES,
+    deps = [":model"],
+)

@@ -105,7 +105,7 @@ def run_library(machine: Machine, library: Path, inputs: Path, output: Path) -> 
         for position, name in enumerate(names):
             (folder / f"{position}.in").write_bytes(encode(arrays[name]))
 
-    source = Path(__file__).with_name("emulated_run.c")
+    source = workspace.ROOT / "compiler" / "aot" / "emulated_run.c"
     flags = [
         "--no-default-config",
         f"--target={machine.triple}",
