@@ -219,7 +219,11 @@ def lite_detection() -> bytes:
             "nms_score_threshold": 0.1,
             "nms_iou_threshold": 0.4,
             "num_classes": 3,
-        } | {f"{axis}_scale": scale for axis, scale in zip("yxhw", (10.0, 9.0, 5.0, 4.0))}
+            "y_scale": 10.0,
+            "x_scale": 9.0,
+            "h_scale": 5.0,
+            "w_scale": 4.0,
+        }
         code = filled(
             schema.OperatorCodeT(),
             builtinCode=custom,

@@ -214,7 +214,10 @@ ops::OpTable MakeTable() {
     def.Lower([in_integers = def.lower_fn(), &typed](Lowering& op) {
       const Array integers = in_integers(op).values()[0].array;
       const Result<Array> result = Capture([&] { return typed.lower({op, integers}); });
-      return result.ok() ? *result : integers;
+      if (!result.ok()) return integers;
+      // A later lowering may ask for a constant's contents, which only the integer form can give.
+      result->record().contents = TryEvaluate(integers);
+      return *result;
     });
   }
   return table;

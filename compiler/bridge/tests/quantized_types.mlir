@@ -30,6 +30,7 @@ func.func @product(%x: tensor<2x3xf32>, %w: tensor<3x2x!tf_type.qint8>) -> tenso
   return %2 : tensor<2x2xf32>
 }
 
+// MATH-LABEL: @hybrid
 // CHECK-LABEL: @hybrid
 // CHECK: stablehlo.convolution{{.*}} : (tensor<1x1x3x3xf32>, tensor<2x1x2x2x!quant.uniform<i8:f32, 5.000000e-01>>) -> tensor<1x2x2x2xf32>
 func.func @hybrid(%x: tensor<1x1x3x3xf32>, %w: tensor<2x1x2x2x!tf_type.qint8>) -> tensor<1x2x2x2xf32> {
@@ -48,4 +49,18 @@ func.func @a_scale_that_is_no_constant(%x: tensor<2xf32>, %scale: tensor<f32>, %
   %0 = "tf.UniformQuantize"(%x, %scale, %zero) {quantization_min_val = -128, quantization_max_val = 127}
       : (tensor<2xf32>, tensor<f32>, tensor<i32>) -> tensor<2x!tf_type.qint8>
   return %0 : tensor<2x!tf_type.qint8>
+}
+
+// CHECK-LABEL: @weights_that_are_not_folded
+// CHECK: stablehlo.uniform_quantize
+// CHECK: stablehlo.dot_general
+func.func @weights_that_are_not_folded(%x: tensor<1x2xf32>) -> tensor<1x1xf32> {
+  %real = "tf.Const"() {value = dense<[[1.0], [2.0]]> : tensor<2x1xf32>} : () -> tensor<2x1xf32>
+  %scale = "tf.Const"() {value = dense<0.5> : tensor<f32>} : () -> tensor<f32>
+  %zero = "tf.Const"() {value = dense<0> : tensor<i32>} : () -> tensor<i32>
+  %w = "tf.UniformQuantize"(%real, %scale, %zero) {quantization_min_val = -128, quantization_max_val = 127}
+      : (tensor<2x1xf32>, tensor<f32>, tensor<i32>) -> tensor<2x1x!tf_type.qint8>
+  %0 = "tf.UniformQuantizedDotHybrid"(%x, %w, %scale, %zero) {rhs_quantization_min_val = -128, rhs_quantization_max_val = 127}
+      : (tensor<1x2xf32>, tensor<2x1x!tf_type.qint8>, tensor<f32>, tensor<i32>) -> tensor<1x1xf32>
+  return %0 : tensor<1x1xf32>
 }

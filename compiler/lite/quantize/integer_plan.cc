@@ -7,6 +7,7 @@
 #include "compiler/lite/quantize/conversions.h"
 #include "compiler/lite/quantize/levels.h"
 #include "compiler/lite/quantize/op_forms.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace weir::lite {
 namespace {
@@ -37,6 +38,7 @@ class Planner {
 
   IntegerPlan Run(bool has_integer_inputs) {
     for (Operation& op : block_) NoteWhatMustStayFloat(&op);
+    for (Operation& op : llvm::reverse(block_)) NoteIndexArithmetic(&op);
     for (Operation& op : llvm::reverse(block_))
       llvm::for_each(op.getResults(), [&](Value result) { Propose(result); });
     for (const Value argument : block_.getArguments()) {
@@ -86,10 +88,20 @@ class Planner {
     }
   }
 
+  // An index that is a step off selects something else altogether. The users of `op` come first.
+  void NoteIndexArithmetic(Operation* op) {
+    if (op->use_empty() || FormOf(op) == Form::kWeighted) return;
+    const mlir::Type element = mlir::getElementTypeOrSelf(op->getResult(0));
+    const bool makes_indices =
+        tfl::KindOf(op) == kCast && (element.isInteger(32) || element.isInteger(64));
+    const auto is_for_indices = [&](Operation* user) { return for_indices_.contains(user); };
+    if (makes_indices || llvm::all_of(op->getUsers(), is_for_indices)) for_indices_.insert(op);
+  }
+
   bool MayBeInteger(Operation* op) const {
     const Form form = FormOf(op);
     return form != Form::kFloatOnly && form != Form::kReading && !kept_.contains(op) &&
-           !from_shapes_.contains(op->getResult(0));
+           !from_shapes_.contains(op->getResult(0)) && !for_indices_.contains(op);
   }
 
   std::optional<Scheme> Find(Value value) const {
@@ -169,6 +181,7 @@ class Planner {
   const Evidence& evidence_;
   const OpSet& kept_;
   llvm::DenseSet<Value> from_shapes_;
+  OpSet for_indices_;
   llvm::DenseSet<Value> masked_;
   llvm::DenseSet<Value> integers_;
   IntegerPlan plan_;

@@ -30,7 +30,7 @@ struct IntegerPlan {
 };
 
 // An op stays in float if it is `kept`, has no int8 kernel, lacks a range for one of its tensors,
-// computes on shapes, or adds a mask so large that no other operand would survive.
+// computes shapes or indices, or adds a mask so large that no other operand would survive.
 IntegerPlan PlanIntegers(mlir::func::FuncOp function, const Evidence& evidence, const OpSet& kept,
                          bool has_integer_inputs);
 

@@ -55,3 +55,13 @@ func.func @what_is_joined_is_rescaled_first(%x: !f) -> tensor<2x2xf32> {
   %4 = "tfl.dequantize"(%3) : (tensor<2x2x!quant.uniform<i8:f32, 0.25:-128>>) -> tensor<2x2xf32>
   return %4 : tensor<2x2xf32>
 }
+
+// CHECK-LABEL: @what_becomes_an_index_stays_in_float
+// CHECK: "tfl.tanh"{{.*}} -> tensor<1x2xf32>
+func.func @what_becomes_an_index_stays_in_float(%x: !f) -> tensor<1x2xi32> {
+  %0 = "tfl.quantize"(%x) : (!f) -> !in
+  %1 = "tfl.dequantize"(%0) : (!in) -> !f
+  %2 = "tfl.tanh"(%1) : (!f) -> !f
+  %3 = "tfl.cast"(%2) : (!f) -> tensor<1x2xi32>
+  return %3 : tensor<1x2xi32>
+}
