@@ -82,11 +82,14 @@ mlir::LogicalResult Run(mlir::ModuleOp module, const ops::OpTable& table) {
 }  // namespace
 
 std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table) {
-  return CreateLegalizeTfPass(table, {"xla-legalize-tf", "Lower the public functions from tf to stablehlo"});
+  return CreateLegalizeTfPass(
+      table, {"xla-legalize-tf", "Lower the public functions from tf to stablehlo"});
 }
 
-std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table, PassDescription description) {
-  return MakeModulePass(description, [&table](mlir::ModuleOp module) { return Run(module, table); });
+std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table,
+                                                 PassDescription description) {
+  return MakeModulePass(description,
+                        [&table](mlir::ModuleOp module) { return Run(module, table); });
 }
 
 }  // namespace weir

@@ -21,7 +21,8 @@ namespace weir {
 std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table);
 
 // The same under another name, for a table whose lowerings differ.
-std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table, PassDescription description);
+std::unique_ptr<mlir::Pass> CreateLegalizeTfPass(const ops::OpTable& table,
+                                                 PassDescription description);
 
 }  // namespace weir
 

@@ -1,5 +1,5 @@
-// Stores quantized tensors as plain integers. Products and sums stay in integers where they can. Any
-// other op dequantizes its operands, computes in floats and quantizes its result, as the
+// Stores quantized tensors as plain integers. Products and sums stay in integers where they can.
+// Any other op dequantizes its operands, computes in floats and quantizes its result, as the
 // specification defines it.
 //
 //   %1 = stablehlo.uniform_dequantize %0    =>    %1 = (convert(%0) - zero_point) * scale
@@ -142,8 +142,10 @@ class QuantizedLowering {
                            op.dtype())};
     }
 
-    if (task.results.size() == 1 && task.results[0] && !llvm::is_contained(task.operands, nullptr)) {
-      if (const std::optional<Array> stored = ComputeOnIntegers(op, task.operands, task.results[0])) {
+    if (task.results.size() == 1 && task.results[0] &&
+        !llvm::is_contained(task.operands, nullptr)) {
+      if (const std::optional<Array> stored =
+              ComputeOnIntegers(op, task.operands, task.results[0])) {
         return {*stored};
       }
     }

@@ -102,7 +102,8 @@ std::optional<Sums> Multiply(Original& op, const hlo::Levels& lhs, const hlo::Le
   const auto column = std::ranges::find(columns, rhs_axis);
   if (rhs_axis != kWholeTensor && column == columns.end()) return std::nullopt;
   const Array sums = QuantizedDot(lhs, rhs, axes);
-  return Sums{sums, rhs_axis == kWholeTensor ? kWholeTensor : sums.rank() - (columns.end() - column)};
+  return Sums{sums,
+              rhs_axis == kWholeTensor ? kWholeTensor : sums.rank() - (columns.end() - column)};
 }
 
 std::optional<Array> Product(Original& op, llvm::ArrayRef<QuantizedType> operands,
@@ -117,7 +118,8 @@ std::optional<Array> Product(Original& op, llvm::ArrayRef<QuantizedType> operand
   const std::optional<Sums> sums =
       Multiply(op, {op.input(0), ZerosOf(op.input(0), lhs, DType::kInt32)},
                {op.input(1), ZerosOf(op.input(1), rhs, DType::kInt32)}, rhs.axis);
-  if (!sums || (out.axis != kWholeTensor && (out.axis != sums->axis || out.scales.size() != rhs.scales.size()))) {
+  if (!sums || (out.axis != kWholeTensor &&
+                (out.axis != sums->axis || out.scales.size() != rhs.scales.size()))) {
     return std::nullopt;
   }
 
@@ -136,7 +138,8 @@ std::optional<Array> Product(Original& op, llvm::ArrayRef<QuantizedType> operand
       op.emitter.FloatConstant(real, LineOf(sums->values, sums->axis, factors.size()), factors);
   const Array level = Convert(sums->values, real) * factor + ZerosOf(sums->values, out, real);
   return Convert(
-      RoundHalfEven(hlo::Clamp(result.getStorageTypeMin(), level, result.getStorageTypeMax())), op.dtype());
+      RoundHalfEven(hlo::Clamp(result.getStorageTypeMin(), level, result.getStorageTypeMax())),
+      op.dtype());
 }
 
 std::optional<Array> Sum(Original& op, llvm::ArrayRef<QuantizedType> operands,

@@ -35,7 +35,8 @@ Array Round(const Lowering& op, Array steps) {
 // The level `steps` from the zero point, within the op's limits. `steps` is int32.
 Array Limit(const Lowering& op, Array steps) {
   const int64_t zero = op.Attr<int64_t>("zero_point");
-  const Array limited = hlo::Clamp(op.Attr<int64_t>("min") - zero, steps, op.Attr<int64_t>("max") - zero);
+  const Array limited =
+      hlo::Clamp(op.Attr<int64_t>("min") - zero, steps, op.Attr<int64_t>("max") - zero);
   return Convert(limited + zero, op.OutputDType());
 }
 
@@ -44,7 +45,8 @@ Array Limit(const Lowering& op, Array steps) {
 Array Rescale(const Lowering& op, Array x, Array scale) {
   constexpr int64_t kExponentBits = int64_t{0x7ff} << 52;
   constexpr double kPrecision = 0x1p31;
-  const Array power = Minimum(Bitcast(Bitcast(scale, DType::kInt64) & kExponentBits, kDouble) * 2, 1);
+  const Array power =
+      Minimum(Bitcast(Bitcast(scale, DType::kInt64) & kExponentBits, kDouble) * 2, 1);
   const Array fraction = RoundHalfAway(scale / power * kPrecision) / kPrecision;
   const Array steps = Floor(Convert(x, kDouble) * fraction + 0.5) * power;
   const bool halves_go_up = op.Attr<std::string>("fixed_point") == "halves_up";
@@ -56,7 +58,8 @@ struct ShortFactor {
   explicit ShortFactor(float number) {
     constexpr double kOne = 1 << 15;
     Require(number > 0 && std::isnormal(number), "its scales must be positive");
-    fraction = static_cast<int>(std::min(std::round(std::frexp(number, &exponent) * kOne), kOne - 1));
+    fraction =
+        static_cast<int>(std::min(std::round(std::frexp(number, &exponent) * kOne), kOne - 1));
   }
 
   int fraction = 0;
@@ -108,7 +111,8 @@ class Product {
   hlo::Levels Filter(Array values) const { return {values, Zero("filter_zero_point")}; }
 
   Array Finish(Array sums, Array scale) const {
-    if (op_.Attr<std::string>("fixed_point") != "no") return Rescale(op_, sums, Convert(scale, kDouble));
+    if (op_.Attr<std::string>("fixed_point") != "no")
+      return Rescale(op_, sums, Convert(scale, kDouble));
     scale = Convert(scale, DType::kFloat32);
     const Array factor = input_scale_.is_null() ? scale : scale * input_scale_;
     return Round(op_, Convert(sums, DType::kFloat32) * factor);

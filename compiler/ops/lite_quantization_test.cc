@@ -17,9 +17,11 @@ TEST(LiteRound, RoundsHalvesToEvenWithinItsLimits) {
 
 // Half of 3 is rounded to 2, and a quarter of that to 1, though 3/8 is nearer to 0.
 TEST(LiteRescale, RoundsTwice) {
-  const std::vector<Tensor> inputs = {Int32s({3}, {3, -5, 2}), Values(DType::kFloat64, {}, {0.125})};
+  const std::vector<Tensor> inputs = {Int32s({3}, {3, -5, 2}),
+                                      Values(DType::kFloat64, {}, {0.125})};
   const auto run = [&](const char* halves) {
-    return RunOp("_LiteRescale", inputs, {{"fixed_point", std::string(halves)}, {"out_type", DType::kInt8}});
+    return RunOp("_LiteRescale", inputs,
+                 {{"fixed_point", std::string(halves)}, {"out_type", DType::kInt8}});
   };
   EXPECT_THAT(run("halves_away"), Gives(Bytes({3}, {1, -1, 0})));
   EXPECT_THAT(run("halves_up"), Gives(Bytes({3}, {1, 0, 0})));
@@ -39,8 +41,9 @@ TEST(LiteConv2D, TakesUnsignedOperandsWithZeroPoints) {
 }
 
 TEST(LiteConv2D, KeepsTheChannelsOfADepthwiseFilterApart) {
-  const std::vector<Tensor> inputs = {Bytes({1, 1, 1, 2}, {3, 6}), Bytes({1, 1, 1, 4}, {2, 3, 4, 5}),
-                                      Int32s({}, {0}), Floats({1}, {1})};
+  const std::vector<Tensor> inputs = {Bytes({1, 1, 1, 2}, {3, 6}),
+                                      Bytes({1, 1, 1, 4}, {2, 3, 4, 5}), Int32s({}, {0}),
+                                      Floats({1}, {1})};
   EXPECT_THAT(RunOp("_LiteConv2D", inputs,
                     {{"input_zero_point", int64_t{1}},
                      {"filter_zero_point", int64_t{1}},
@@ -62,7 +65,8 @@ TEST(LiteConv2DTranspose, AddsWhereItsWindowsOverlap) {
 TEST(LiteMatMul, QuantisesEachRowOfFloatsByItsOwnRange) {
   const std::vector<Tensor> inputs = {Floats({2, 2}, {127, 1.4, 0, -0.5}), Bytes({2, 1}, {1, 2}),
                                       Int32s({}, {0}), Floats({1}, {1})};
-  EXPECT_THAT(RunOp("_LiteMatMul", inputs, {{"symmetric", true}}), Gives(Floats({2, 1}, {129, -1})));
+  EXPECT_THAT(RunOp("_LiteMatMul", inputs, {{"symmetric", true}}),
+              Gives(Floats({2, 1}, {129, -1})));
 }
 
 }  // namespace

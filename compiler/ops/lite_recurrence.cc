@@ -139,12 +139,11 @@ Arrays LowerLstm(Lowering& op) {
   const LstmCell cell(op);
   const Array x = op.InputOfRank(0, 3);
   const Dim outputs = op.InputOfRank(LstmCell::kRecurrentWeights, 2).dim(1);
-  return Scan(Dense(op, x, op.Input(LstmCell::kInputWeights)),
-              {Reshape(op.Input(1), {x.dim(1), outputs}),
-               Reshape(op.Input(LstmCell::kInitialCell), {x.dim(1), cell.units()})},
-              [&](Array input, const Arrays& state) {
-                return cell.Advance(input, state[0], state[1]);
-              });
+  return Scan(
+      Dense(op, x, op.Input(LstmCell::kInputWeights)),
+      {Reshape(op.Input(1), {x.dim(1), outputs}),
+       Reshape(op.Input(LstmCell::kInitialCell), {x.dim(1), cell.units()})},
+      [&](Array input, const Arrays& state) { return cell.Advance(input, state[0], state[1]); });
 }
 
 OpDef& AddLayer(OpTable& table, std::string_view name) {

@@ -127,7 +127,8 @@ hlo::ConvolutionAxes AxesOfDot(const Lowering& /*op*/) {
 Array Dot(const Lowering& op, const hlo::Levels& lhs, const hlo::Levels& rhs) {
   const Shape left = op.Input(0).shape();
   const Shape right = op.Input(1).shape();
-  Require(left.rank() == 2 && right.rank() == 2 && left[1] == right[0], "cannot multiply ", left, " by ", right);
+  Require(left.rank() == 2 && right.rank() == 2 && left[1] == right[0], "cannot multiply ", left,
+          " by ", right);
   return QuantizedDot(lhs, rhs, {.lhs_contracting = {1}, .rhs_contracting = {0}});
 }
 
@@ -179,8 +180,7 @@ Array LowerContraction(const Lowering& op, Contraction contraction) {
   const Scheme right = InputScheme(op, 4, "rhs_", op.Input(1).shape());
   Require(left.scale.rank() == 0, "'lhs' must be quantised as a whole");
 
-  const Array sums =
-      contraction.multiply(op, {op.Input(0), left.zero}, {op.Input(1), right.zero});
+  const Array sums = contraction.multiply(op, {op.Input(0), left.zero}, {op.Input(1), right.zero});
   const Scheme output = InputScheme(op, 6, "output_", sums.shape());
   const Array right_scale =
       AlongProductAxis(right.scale, axes.kernel_output_feature, axes.output_feature, sums);

@@ -3,9 +3,9 @@
 #include "tools/weir_opt/main.h"
 
 #include "compiler/bridge/legalize_tf.h"
+#include "compiler/bridge/quantized_types.h"
 #include "compiler/bridge/spmd/pipeline.h"
 #include "compiler/bridge/tpu/pipeline.h"
-#include "compiler/bridge/quantized_types.h"
 #include "compiler/driver/context.h"
 #include "compiler/driver/pipelines.h"
 #include "compiler/driver/tflite_pipeline.h"

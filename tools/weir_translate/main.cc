@@ -20,7 +20,12 @@ namespace {
 namespace cl = llvm::cl;
 
 enum ExitStatus { kSuccess = 0, kFailure = 1, kMisuse = 2 };
-enum class Direction : uint8_t { kGraphDefToMlir, kSavedModelToMlir, kTfliteToMlir, kMlirToGraphDef };
+enum class Direction : uint8_t {
+  kGraphDefToMlir,
+  kSavedModelToMlir,
+  kTfliteToMlir,
+  kMlirToGraphDef
+};
 
 struct Flags {
   using Text = cl::opt<std::string>;
@@ -33,7 +38,7 @@ struct Flags {
                  clEnumValN(Direction::kSavedModelToMlir, "savedmodel-signaturedefs-to-mlir",
                             "Import a SavedModel's signatures, with its variables"),
                  clEnumValN(Direction::kTfliteToMlir, "tflite-flatbuffer-to-mlir",
- "Import a TensorFlow Lite file, in the tfl dialect"),
+                            "Import a TensorFlow Lite file, in the tfl dialect"),
                  clEnumValN(Direction::kMlirToGraphDef, "mlir-to-graphdef",
                             "Export a module as a text GraphDef"))};
   Text input{cl::Positional, cl::desc("<input>"), cl::init("-"), cl::cat(category)};

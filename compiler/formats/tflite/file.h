@@ -52,7 +52,9 @@ class File {
 
   const schema::Model& model() const { return *model_; }
   const std::shared_ptr<const void>& owner() const { return owner_; }
-  const schema::Subgraph& subgraph(uint32_t index) const { return *model_->subgraphs()->Get(index); }
+  const schema::Subgraph& subgraph(uint32_t index) const {
+    return *model_->subgraphs()->Get(index);
+  }
   uint32_t subgraph_count() const { return model_->subgraphs()->size(); }
 
   // Empty unless the tensor is a constant.

@@ -40,7 +40,8 @@ lite::Scheme ReadScheme(const schema::Tensor& tensor, DType dtype) {
                          Items(tensor.quantization()->zero_point())};
   const size_t count = scheme.scales.size();
   if (count > 1) scheme.axis = QuantizedAxis(tensor, count);
-  if (scheme.zeros.size() <= 1) scheme.zeros.assign(count, scheme.zeros.empty() ? 0 : scheme.zero());
+  if (scheme.zeros.size() <= 1)
+    scheme.zeros.assign(count, scheme.zeros.empty() ? 0 : scheme.zero());
   Require(scheme.zeros.size() == count, "it has ", count, " scales, but ", scheme.zeros.size(),
           " zero points");
   for (const auto [scale, zero] : llvm::zip_equal(scheme.scales, scheme.zeros)) {

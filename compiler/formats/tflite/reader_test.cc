@@ -36,7 +36,8 @@ class ReaderTest : public testing::Test {
   static std::string WithFirstOperand(int32_t tensor) {
     std::string contents = Contents("lite_int8");
     const schema::Subgraph& graph = *schema::GetModel(contents.data())->subgraphs()->Get(0);
-    const_cast<flatbuffers::Vector<int32_t>*>(graph.operators()->Get(0)->inputs())->Mutate(0, tensor);
+    const_cast<flatbuffers::Vector<int32_t>*>(graph.operators()->Get(0)->inputs())
+        ->Mutate(0, tensor);
     return contents;
   }
 
@@ -65,12 +66,14 @@ TEST_F(ReaderTest, SurvivesDamage) {
   constexpr int kTrials = 150;
   constexpr int kBytesPerTrial = 3;
   std::mt19937 random(1);
-  for (const char* name : {"lite_control", "lite_detection", "lite_int8", "lite_recurrent", "lite_sparse"}) {
+  for (const char* name :
+       {"lite_control", "lite_detection", "lite_int8", "lite_recurrent", "lite_sparse"}) {
     const std::string whole = Contents(name);
     int refusals = 0;
     for (int trial = 0; trial < kTrials; ++trial) {
       std::string damaged = whole;
-      for (int i = 0; i < kBytesPerTrial; ++i) damaged[random() % whole.size()] = static_cast<char>(random());
+      for (int i = 0; i < kBytesPerTrial; ++i)
+        damaged[random() % whole.size()] = static_cast<char>(random());
       refusals += ReadAndRaise(damaged).ok() ? 0 : 1;
     }
     EXPECT_GT(refusals, 0) << name;

@@ -44,9 +44,9 @@ std::vector<Axis> AxesOf(const schema::Sparsity& sparsity, const Dims& shape) {
   for (const int32_t blocked : Items(sparsity.block_map())) {
     const auto level = std::ranges::find(order, std::ssize(axes)) - order.begin();
     const int64_t size = sparsity.dimensions()->Get(level)->dense_size();
-    Require(blocked >= 0 && blocked < std::ssize(shape) && size > 0 &&
-                axes[blocked].size % size == 0,
-            "its blocks do not divide its shape ", shape);
+    Require(
+        blocked >= 0 && blocked < std::ssize(shape) && size > 0 && axes[blocked].size % size == 0,
+        "its blocks do not divide its shape ", shape);
     axes.push_back({size, axes[blocked].stride});
     axes[blocked] = {axes[blocked].size / size, axes[blocked].stride * size};
   }

@@ -8,8 +8,8 @@
 
 namespace weir::lite {
 
-// The ops and their results remain, and only constants are replaced. Throws a Failure if an input or output that is to be integers has no
-// range.
+// The ops and their results remain, and only constants are replaced. Throws a Failure if an input
+// or output that is to be integers has no range.
 void QuantizeToIntegers(mlir::func::FuncOp function, const Evidence& evidence, const OpSet& kept,
                         Interface interface);
 

@@ -19,7 +19,8 @@ namespace weir::lite {
 //
 // For int8, an op that stays in float32 for want of a kernel or a range still gets int8 weights. So
 // do the ops in loops and branches.
-Result<std::vector<SignatureReport>> QuantizeModel(mlir::ModuleOp module, const QuantizationOptions& options);
+Result<std::vector<SignatureReport>> QuantizeModel(mlir::ModuleOp module,
+                                                   const QuantizationOptions& options);
 
 }  // namespace weir::lite
 

@@ -153,12 +153,14 @@ const Counterpart* Find(std::span<const Counterpart> table, tfl::Kind kind) {
 void CopyOptions(Node& node, mlir::Operation* to) {
   const ops::Signature& signature = tf::DefinitionOf(to)->signature();
   for (const mlir::NamedAttribute option : node.op()->getAttrs()) {
-    const llvm::StringRef name = option.getName() == "radius" ? "depth_radius" : option.getName().strref();
+    const llvm::StringRef name =
+        option.getName() == "radius" ? "depth_radius" : option.getName().strref();
     if (signature.FindAttr(name) != nullptr && !signature.IsDerived(name)) {
       to->setAttr(name, option.getValue());
     }
   }
-  if (constexpr llvm::StringLiteral kPad = "pad_to_max_output_size"; signature.FindAttr(kPad) != nullptr) {
+  if (constexpr llvm::StringLiteral kPad = "pad_to_max_output_size";
+      signature.FindAttr(kPad) != nullptr) {
     to->setAttr(kPad, node.getBoolAttr(true));
   }
 }

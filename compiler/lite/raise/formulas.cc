@@ -41,8 +41,7 @@ void RaiseReshape(Node& node) {
 
 void RaiseGather(Node& node) {
   Move(node, [&](llvm::function_ref<Value(size_t)> data) {
-    return node.Apply("GatherV2",
-                      {data(0), node.Stored(1), node.Int(node.IntOption("axis"))},
+    return node.Apply("GatherV2", {data(0), node.Stored(1), node.Int(node.IntOption("axis"))},
                       {{"batch_dims", node.getI64IntegerAttr(node.IntOption("batch_dims"))}});
   });
 }
@@ -89,7 +88,8 @@ Value Gelu(Node& node, Value x) {
   constexpr double kSqrtOfTwoOverPi = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
   Value odd;
   if (node.IntOption("approximate") != 0) {
-    const Value cubic = node.With("Mul", node.Apply("Mul", {node.Apply("Square", x), x}), kCubicWeight);
+    const Value cubic =
+        node.With("Mul", node.Apply("Mul", {node.Apply("Square", x), x}), kCubicWeight);
     odd = node.Apply("Tanh", node.With("Mul", node.Apply("AddV2", {x, cubic}), kSqrtOfTwoOverPi));
   } else {
     odd = node.Apply("Erf", node.With("Mul", x, 1 / std::numbers::sqrt2));

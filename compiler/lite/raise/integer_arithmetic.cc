@@ -27,17 +27,20 @@ std::optional<Operands> OperandsOf(Node& node, bool is_binary) {
   const std::optional<mlir::NamedAttrList> rounding = node.RoundingToResult();
   if (!left || !right || !result || !rounding) return std::nullopt;
   for (const Scheme& scheme : {*left, *right, *result}) {
-    if (scheme.is_per_axis() || SizeOf(scheme.storage) != 1 || !std::isnormal(scheme.scale())) return std::nullopt;
+    if (scheme.is_per_axis() || SizeOf(scheme.storage) != 1 || !std::isnormal(scheme.scale()))
+      return std::nullopt;
   }
   return Operands{*left, *right, *result, *rounding};
 }
 
 Value Centred(Node& node, size_t operand, const Scheme& scheme, DType dtype) {
-  return node.With("Sub", node.Cast(node.Stored(operand), dtype), static_cast<double>(scheme.zero()));
+  return node.With("Sub", node.Cast(node.Stored(operand), dtype),
+                   static_cast<double>(scheme.zero()));
 }
 
 void SetRounded(Node& node, const Operands& operands, Value steps, float factor) {
-  node.SetStored(node.Apply(operands.result.storage, "_LiteRound", node.With("Mul", steps, factor), operands.rounding));
+  node.SetStored(node.Apply(operands.result.storage, "_LiteRound", node.With("Mul", steps, factor),
+                            operands.rounding));
 }
 
 bool Multiply(Node& node, const Operands& operands) {
@@ -48,8 +51,9 @@ bool Multiply(Node& node, const Operands& operands) {
 }
 
 bool Mean(Node& node, const Operands& operands) {
-  const Value mean = node.Apply("Mean", {Centred(node, 0, operands.left, kFloat), node.Stored(1)},
-                                {{"keep_dims", node.getBoolAttr(node.IntOption("keep_dims") != 0)}});
+  const Value mean =
+      node.Apply("Mean", {Centred(node, 0, operands.left, kFloat), node.Stored(1)},
+                 {{"keep_dims", node.getBoolAttr(node.IntOption("keep_dims") != 0)}});
   SetRounded(node, operands, mean, operands.left.scale() / operands.result.scale());
   return true;
 }
@@ -71,16 +75,20 @@ bool SquaredDifference(Node& node, const Operands& operands) {
   constexpr int kLimit = 1 << 15;
   const auto rescale = [&](DType dtype, Value steps, double scale, mlir::NamedAttrList attributes) {
     attributes.set("fixed_point", node.getStringAttr("halves_away"));
-    return node.Apply(dtype, "_LiteRescale", {steps, node.Scalar(DType::kFloat64, scale)}, attributes);
+    return node.Apply(dtype, "_LiteRescale", {steps, node.Scalar(DType::kFloat64, scale)},
+                      attributes);
   };
   const double common = 2.0 * std::max(operands.left.scale(), operands.right.scale());
   const auto in_common = [&](size_t operand, const Scheme& scheme) {
-    return rescale(kInt, node.With("Mul", Centred(node, operand, scheme, kInt), kSpread), scheme.scale() / common,
-                   Attributes{{"min", node.getI64IntegerAttr(-kLimit)}, {"max", node.getI64IntegerAttr(kLimit)}});
+    return rescale(kInt, node.With("Mul", Centred(node, operand, scheme, kInt), kSpread),
+                   scheme.scale() / common,
+                   Attributes{{"min", node.getI64IntegerAttr(-kLimit)},
+                              {"max", node.getI64IntegerAttr(kLimit)}});
   };
   const Value gap = node.Apply("Sub", {in_common(0, operands.left), in_common(1, operands.right)});
   node.SetStored(rescale(operands.result.storage, node.Apply("Square", gap),
-                         common * common / (kSpread * kSpread * operands.result.scale()), operands.rounding));
+                         common * common / (kSpread * kSpread * operands.result.scale()),
+                         operands.rounding));
   return true;
 }
 
@@ -101,8 +109,9 @@ bool Add(Node& node, const Operands& operands) {
   const double offset = std::ldexp(0.5, shift) -
                         (left_factor * static_cast<double>(operands.left.zero())) -
                         (right_factor * static_cast<double>(operands.right.zero()));
-  Value sum = node.Apply("AddV2", {node.With("Mul", node.Cast(node.Stored(0), kInt), left_factor),
-                                   node.With("Mul", node.Cast(node.Stored(1), kInt), right_factor)});
+  Value sum =
+      node.Apply("AddV2", {node.With("Mul", node.Cast(node.Stored(0), kInt), left_factor),
+                           node.With("Mul", node.Cast(node.Stored(1), kInt), right_factor)});
   sum = node.With("RightShift", node.With("AddV2", sum, offset), shift);
 
   for (const auto [op_type, attribute] :
@@ -121,8 +130,12 @@ struct IntegerRule {
 };
 
 constexpr IntegerRule kRules[] = {
-    {kAdd, true, Add}, {kHardSwish, false, HardSwish}, {kMean, false, Mean}, {kMul, true, Multiply},
-    {kSquaredDifference, true, SquaredDifference}, {kSub, true, Add},
+    {kAdd, true, Add},
+    {kHardSwish, false, HardSwish},
+    {kMean, false, Mean},
+    {kMul, true, Multiply},
+    {kSquaredDifference, true, SquaredDifference},
+    {kSub, true, Add},
 };
 
 }  // namespace

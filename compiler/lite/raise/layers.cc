@@ -89,7 +89,8 @@ class Product {
     std::vector<double> scales;
     for (const float scale : filter.scales) {
       const float product = input.scale() * scale;
-      const double exact = filter.is_per_axis() ? static_cast<double>(input.scale()) * scale : product;
+      const double exact =
+          filter.is_per_axis() ? static_cast<double>(input.scale()) * scale : product;
       scales.push_back(is_fixed_point ? exact / result.scale() : product / result.scale());
     }
     return Tensor::Vector(scales);
@@ -159,7 +160,8 @@ void RaiseTransposedConvolution(Node& node) {
         product.Finish(node.Apply(StoredDType(x.getType()), "Conv2DBackpropInput",
                                   {node.Stored(0), filter, x}, Window(node))));
   }
-  if (!tfl::IsConstant(node.op()->getOperand(0).getDefiningOp())) product.ScaleInFixedPoint("halves_up");
+  if (!tfl::IsConstant(node.op()->getOperand(0).getDefiningOp()))
+    product.ScaleInFixedPoint("halves_up");
   const Value filter = node.Transposed(product.Filter(), {1, 2, 3, 0});
   product.SetResult(product.InIntegers("_LiteConv2DTranspose", {x, filter, node.Stored(0)},
                                        Window(node), /*symmetric=*/false));
@@ -216,7 +218,8 @@ void RaiseBatchMatMul(Node& node) {
         {{"adj_x", node.getBoolAttr(adjoint_x)}, {"adj_y", node.getBoolAttr(adjoint_y)}}));
   }
   Product product(node, 0, 2, adjoint_y ? -2 : -1);
-  if (!tfl::IsConstant(node.op()->getOperand(kFilter).getDefiningOp())) product.ScaleInFixedPoint("halves_away");
+  if (!tfl::IsConstant(node.op()->getOperand(kFilter).getDefiningOp()))
+    product.ScaleInFixedPoint("halves_away");
   const Value x = product.Data();
   product.SetResult(MatMul(node, product, x, product.Filter(), adjoint_x, adjoint_y));
 }
