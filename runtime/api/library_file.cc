@@ -59,7 +59,7 @@ bool IsLibraryFile(const std::string& path) {
 LibraryFile::LibraryFile(const std::string& path) {
   RequireOurLibrary(path);
   void* handle = Load(std::filesystem::absolute(path));
-  if (handle == nullptr) Fail("cannot load ", dlerror());
+  if (handle == nullptr) Fail("cannot load ", std::string(dlerror()));
   handle_ = {handle, dlclose};
 
   create = Find<decltype(create)>(handle, "weir_library_create");

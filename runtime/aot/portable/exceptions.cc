@@ -153,7 +153,8 @@ extern "C" {
 void* __cxa_allocate_exception(size_t bytes) noexcept {
   void* memory = std::malloc(sizeof(Thrown) + bytes);
   if (memory == nullptr) std::terminate();
-  return new (memory) Thrown + 1;
+  auto* thrown = new (memory) Thrown;
+  return thrown + 1;
 }
 
 void __cxa_free_exception(void* object) noexcept { std::free(&Thrown::OfObject(object)); }
