@@ -263,6 +263,7 @@ weir_cc_library(
     deps = [
         ":command",
         ":model_flags",
+        ":progress_bar",
         ":shapes",
         ":terminal",
         "//compiler/aot:compile_library",

@@ -6,6 +6,7 @@
 #include "compiler/aot/compile_library.h"
 #include "tools/cli/command.h"
 #include "tools/cli/model_flags.h"
+#include "tools/cli/progress_bar.h"
 #include "tools/cli/shapes.h"
 #include "tools/cli/terminal.h"
 
@@ -16,7 +17,8 @@ constexpr Flag kOutput = {"-o", "OUT",
                           "the library to write, OUT.so or OUT.a; OUT.h goes beside it"};
 constexpr Flag kName = {"--name", "NAME", "the start of the functions' names (default: OUT)"};
 constexpr Flag kTarget = {"--target", "TRIPLE",
-                          "aarch64-linux-gnu, riscv64-linux-gnu or powerpc64le-linux-gnu"};
+                          "aarch64-linux-gnu, riscv64-linux-gnu or powerpc64le-linux-gnu", false,
+                          "aarch64-linux-gnu riscv64-linux-gnu powerpc64le-linux-gnu"};
 constexpr Flag kVariant = {.name = "--variant",
                            .help = "start another signature or set of shapes",
                            .repeats = true,
@@ -63,8 +65,9 @@ void Compile(const Arguments& arguments) {
                                  .dump_ir_dir = engine.dump_ir_dir};
   if (engine.threads > 0) options.threads = engine.threads;
 
-  const aot::CompiledLibrary library =
-      aot::CompileLibrary(arguments.model(), VariantsOf(arguments), output, options).value();
+  const aot::CompiledLibrary library = WithProgress("Compiling", [&] {
+    return aot::CompileLibrary(arguments.model(), VariantsOf(arguments), output, options).value();
+  });
   for (const std::string& note : library.notes) PrintMessage("note: " + note);
 }
 
