@@ -79,7 +79,8 @@ def _notices(libraries: set[str]) -> str:
 
 def lay_out(folder: Path) -> None:
     """Builds Weir, and fills `folder` with bin/, lib/ and the licences."""
-    workspace.bazel("build", "//tools/package:programs")
+    # Bazel takes from its disk cache only the files that are asked for.
+    workspace.bazel("build", "//tools/package:programs", f"//tools/package:{LIBRARY}")
     built = workspace.ROOT / "bazel-bin" / "tools" / "package"
     for name in project.FIELDS["scripts"]:
         _link_within(_copy(built / name, folder / "bin" / name), "$ORIGIN/../lib")
