@@ -74,7 +74,7 @@ void* LoadLibrary() {
   for (const std::string& place : PlacesOfLibrary()) {
     if (void* library = dlopen(place.c_str(), RTLD_NOW | RTLD_GLOBAL)) return library;
   }
-  FailWith(StatusCode::kNotFound, "cannot load Open MPI: ", dlerror(),
+  FailWith(StatusCode::kNotFound, "cannot load Open MPI: ", std::string(dlerror()),
            "; set WEIR_MPI_LIBRARY to the path of ", kLibraryName);
 }
 

@@ -18,7 +18,7 @@ int64_t ChannelOf(int source, int target) {
 }
 
 Tensor PieceFor(const Exchange& exchange, int target, const Tensor& tensor) {
-  const Tensor flat = tensor.Reshaped({tensor.size()});
+  Tensor flat = tensor.Reshaped({tensor.size()});
   if (!exchange.scatters) return flat;
 
   const std::vector<int64_t>& group = exchange.sources[target];
