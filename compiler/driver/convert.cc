@@ -48,6 +48,17 @@ struct Source {
   mlir::OwningOpRef<mlir::ModuleOp> module;
 };
 
+// Some builtins of a .tflite file are read as ops that only Weir has.
+void RequireTensorFlowsOps(mlir::ModuleOp module) {
+  mlir::Operation* found = nullptr;
+  module.walk([&](mlir::Operation* op) {
+    if (found == nullptr && tf::OpType(op).starts_with("_Lite")) found = op;
+  });
+  if (found == nullptr) return;
+  Unsupported("node '", tf::NodeName(found).str(), "' (", tf::OpType(found).str(),
+              "): TensorFlow has no op that computes this as TensorFlow Lite does");
+}
+
 // A dimension that stays open has `open_size` in the example.
 std::vector<bridge::ExampleArgument> ExampleArguments(FuncOp main, int64_t open_size) {
   std::vector<bridge::ExampleArgument> arguments;
@@ -79,6 +90,7 @@ bridge::Legalized LowerWhole(FuncOp main) {
 Result<Converted> ConvertToGraphDef(const Conversion& conversion, formats::Encoding encoding) {
   return Capture([&] {
     const Source source(conversion);
+    RequireTensorFlowsOps(*source.module);
     // Any other graph keeps its own control flow and its control edges.
     if (source.MainHas(llvm::IsaPred<mlir::CallOpInterface>)) {
       ThrowIfError(RunPipeline(FlatteningPipeline(), *source.module, conversion.dump));
