@@ -85,6 +85,7 @@ weir_cc_library(
         ":call_search",
         ":image_builder",
         "//compiler/ops:builtin_ops",
+        "//runtime/collectives:replicated_call",
     ],
 )
 

@@ -7,6 +7,7 @@
 
 #include "compiler/aot/call_search.h"
 #include "compiler/ops/builtin_ops.h"
+#include "runtime/collectives/replicated_call.h"
 
 namespace weir::aot {
 namespace {
@@ -97,6 +98,10 @@ class EntryCompiler {
   }
 
   void AddKernel(const executor::Node& node) {
+    if (node.op == collectives::kReplicatedCallOp) {
+      Unsupported("node '", node.name, "' (", node.op,
+                  "): a graph that is replicated over devices runs only in a session");
+    }
     const ops::OpDef* definition = ops::BuiltinOps().Find(node.op);
     if (definition == nullptr || !definition->kernel()) {
       Unsupported("node '", node.name, "' (", node.op,
