@@ -62,6 +62,12 @@ TEST(UnpackedModelTest, HugeDeclaredSizeIsRefusedBeforeAnythingIsUnpacked) {
   EXPECT_THAT(ErrorOf(path), HasSubstr("too much for its size"));
 }
 
+TEST(ZipTest, MemberCannotClaimMoreThanDeflateAchieves) {
+  const formats::ZipMember member = {.deflated = true, .size = 1 << 30, .stored = "few"};
+  EXPECT_THAT(Capture([&] { return member.Extract(); }).status().message(),
+              HasSubstr("which its 3 compressed bytes cannot hold"));
+}
+
 TEST(UnpackedModelTest, FoldersNestOnlySoDeep) {
   EXPECT_THAT(ErrorOf(ZipOf({StrJoin(std::vector<std::string>(40, "a"), "/") + ".pb"})),
               HasSubstr("it nests more than 32 folders"));

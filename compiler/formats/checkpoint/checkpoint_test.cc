@@ -36,6 +36,19 @@ std::string ErrorAfter(const std::string& edited, const std::function<void(std::
   return Capture([&] { return Checkpoint(prefix).Read(key); }).status().message();
 }
 
+// A sorted table of one short block.
+std::string TableOf(const std::string& data, char compression) {
+  const auto block = [](const std::string& contents, char kind) {
+    const uint32_t crc = MaskCrc(Crc32c(contents + kind));
+    return contents + kind + std::string(reinterpret_cast<const char*>(&crc), sizeof(crc));
+  };
+  const std::string first = block(data, compression);
+  const std::string index = "\0\1\2k\0"s + static_cast<char>(data.size()) + "\0\0\0\0"s;
+  std::string footer = {0, 0, static_cast<char>(first.size()), static_cast<char>(index.size())};
+  footer.resize(40);
+  return first + block(index, 0) + footer + "\x57\xfb\x80\x8b\x24\x75\x47\xdb";
+}
+
 TEST(Crc32cTest, GivesTheStandardCheckValue) { EXPECT_EQ(Crc32c("123456789"), 0xe3069283); }
 
 TEST(Crc32cTest, IsTheSameInPiecesAndOnAnyCpu) {
@@ -65,18 +78,17 @@ TEST(SlicesTest, AssemblesABoxFromColumns) {
 }
 
 TEST(SortedTableTest, ReadsBlocksThatSnappyCompressed) {
-  const auto block = [](const std::string& contents, char compression) {
-    const uint32_t crc = MaskCrc(Crc32c(contents + compression));
-    return contents + compression + std::string(reinterpret_cast<const char*>(&crc), sizeof(crc));
-  };
   // The record k = "aaaaaaa", as a literal and an overlapping copy, and then no search offsets.
   const std::string data = "\x0f\x10\0\1\7ka\x09\1\x0c\0\0\0\0"s;
-  const std::string index = "\0\1\2k\0\x0e\0\0\0\0"s;
-  std::string footer = "\0\0\x13\x0a"s;
-  footer.resize(40);
-  EXPECT_EQ(ReadSortedTable(block(data, 1) + block(index, 0) + footer +
-                            "\x57\xfb\x80\x8b\x24\x75\x47\xdb"),
-            (SortedTable{{"k", "aaaaaaa"}}));
+  EXPECT_EQ(ReadSortedTable(TableOf(data, /*compression=*/1)), (SortedTable{{"k", "aaaaaaa"}}));
+}
+
+TEST(CheckpointTest, ShardsAreOnlySoMany) {
+  // The header, under the empty key, with 100,000 in its first field.
+  const auto replace = [](std::string& contents) {
+    contents = TableOf("\0\0\4\x08\xa0\x8d\x06\0\0\0\0"s, /*compression=*/0);
+  };
+  EXPECT_THAT(ErrorAfter(".index", replace, "names"), HasSubstr("it claims 100000 shards"));
 }
 
 TEST(CheckpointTest, ReadsStringsFromTheSecondShard) {
