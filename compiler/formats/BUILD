@@ -108,6 +108,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "mlir_limits",
+    implementation_deps = ["//runtime/core:max_rank"],
     pch = "mlir",
     deps = ["//runtime/core:tensor"],
 )

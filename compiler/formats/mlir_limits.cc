@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "runtime/core/max_rank.h"
 #include "runtime/core/tensor.h"
 
 namespace weir::formats {
@@ -23,7 +24,6 @@ constexpr size_t kLongestAffineMap = 2000;
 constexpr size_t kMostBytesFromAliases = 1 << 24;
 constexpr uint64_t kMostResults = 1 << 20;
 constexpr uint64_t kWidestInteger = 128;
-constexpr int64_t kLargestRank = 254;
 
 constexpr std::string_view kOpeners = "([{<";
 constexpr std::string_view kClosers = ")]}>";
@@ -152,7 +152,7 @@ class TextScanner {
 void RequireModestShape(mlir::ShapedType type) {
   Require(!llvm::isa<mlir::ShapedType>(type.getElementType()), "a tensor's elements have a shape");
   if (!type.hasRank()) return;
-  Require(type.getRank() <= kLargestRank, "a shape has more than ", kLargestRank, " dimensions");
+  Require(type.getRank() <= kMaxRank, "a shape has more than ", kMaxRank, " dimensions");
   Dims known;
   for (const int64_t size : type.getShape()) {
     if (!mlir::ShapedType::isDynamic(size)) known.push_back(size);

@@ -24,6 +24,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "tensor_facts",
+    implementation_deps = ["//runtime/core:max_rank"],
     deps = ["//runtime/core:attributes"],
 )
 

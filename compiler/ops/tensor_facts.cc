@@ -6,15 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/core/max_rank.h"
 #include "runtime/core/status.h"
 
 namespace weir::ops {
-namespace {
-
-// TensorFlow's own limit.
-constexpr int64_t kMaxRank = 254;
-
-}  // namespace
 
 InferredShape::InferredShape(std::vector<int64_t> dims) : ranked_(true), dims_(std::move(dims)) {
   for (int64_t& dim : dims_) {

@@ -35,6 +35,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "image",
+    implementation_deps = ["//runtime/core:records"],
     deps = [
         ":call_domain",
         "//runtime/compiled:packing",
@@ -94,7 +95,6 @@ weir_cc_library(
         "stored_extents.cc",
     ],
     hdrs = [],
-    linkstatic = True,
     deps = [
         ":instance",
         "//runtime/kernels:file_access",

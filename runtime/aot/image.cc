@@ -1,36 +1,11 @@
 #include "runtime/aot/image.h"
 
-#include <bit>
 #include <type_traits>
+
+#include "runtime/core/records.h"
 
 namespace weir::aot {
 namespace {
-
-// Each record lists its fields once, for reading and for writing.
-template <typename Record, typename Visit>
-void VisitFields(Record& x, Visit visit) {
-  using Type = std::remove_const_t<Record>;
-  if constexpr (std::is_same_v<Type, Condition>) {
-    visit(x.extent, x.relation);
-  } else if constexpr (std::is_same_v<Type, Cpu>) {
-    visit(x.name, x.features);
-  } else if constexpr (std::is_same_v<Type, Packing>) {
-    VisitPackingFields(x, visit);
-  } else if constexpr (std::is_same_v<Type, StoredPacking>) {
-    visit(x.packing, x.weights, x.dtype);
-  } else if constexpr (std::is_same_v<Type, Routine>) {
-    visit(x.program, x.constants, x.kernels);
-  } else if constexpr (std::is_same_v<Type, ClusterCase>) {
-    visit(x.domain.ranks, x.domain.read, x.domain.conditions, x.carried, x.routines, x.error);
-  } else if constexpr (std::is_same_v<Type, Cluster>) {
-    visit(x.description, x.cases);
-  } else if constexpr (std::is_same_v<Type, Entry>) {
-    visit(x.program, x.constants, x.clusters, x.main_function, x.init_function, x.flush_denormals,
-          x.may_keep_inputs);
-  } else {
-    visit(x.cpus, x.packings, x.routines, x.entries, x.weights);
-  }
-}
 
 // Differences wrap around.
 int64_t Minus(int64_t a, int64_t b) {
@@ -66,64 +41,47 @@ void ReadSteps(ByteReader& reader, std::vector<int64_t>& values) {
   }
 }
 
-template <typename T>
-void Write(ByteWriter& writer, const T& value) {
-  if constexpr (std::is_same_v<T, double>) {
-    writer.WriteInteger(std::bit_cast<int64_t>(value));
-  } else if constexpr (std::is_scalar_v<T>) {
-    writer.WriteInteger(static_cast<int64_t>(value));
-  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-    writer.WriteString(value);
-  } else if constexpr (std::is_same_v<T, Extent>) {
-    writer.WriteExtent(value);
-  } else if constexpr (std::is_same_v<T, Tensor>) {
-    writer.WriteTensor(value);
-  } else if constexpr (std::is_same_v<T, CompiledProgram>) {
-    WriteProgram(value, writer);
-  } else if constexpr (std::is_same_v<T, executor::Program>) {
-    value.Write(writer);
-  } else if constexpr (std::is_same_v<T, std::vector<int64_t>>) {
-    WriteSteps(writer, value);
-  } else if constexpr (requires { value.begin(); }) {
-    writer.WriteInteger(std::ssize(value));
-    for (const auto& item : value) Write(writer, item);
-  } else {
-    VisitFields(value, [&](const auto&... fields) { (Write(writer, fields), ...); });
+struct Format {
+  template <typename Record, typename Visit>
+  static void VisitFields(Record& x, Visit visit) {
+    using Type = std::remove_const_t<Record>;
+    if constexpr (std::is_same_v<Type, Condition>) {
+      visit(x.extent, x.relation);
+    } else if constexpr (std::is_same_v<Type, Cpu>) {
+      visit(x.name, x.features);
+    } else if constexpr (std::is_same_v<Type, Packing>) {
+      VisitPackingFields(x, visit);
+    } else if constexpr (std::is_same_v<Type, StoredPacking>) {
+      visit(x.packing, x.weights, x.dtype);
+    } else if constexpr (std::is_same_v<Type, Routine>) {
+      visit(x.program, x.constants, x.kernels);
+    } else if constexpr (std::is_same_v<Type, ClusterCase>) {
+      visit(x.domain.ranks, x.domain.read, x.domain.conditions, x.carried, x.routines, x.error);
+    } else if constexpr (std::is_same_v<Type, Cluster>) {
+      visit(x.description, x.cases);
+    } else if constexpr (std::is_same_v<Type, Entry>) {
+      visit(x.program, x.constants, x.clusters, x.main_function, x.init_function, x.flush_denormals,
+            x.may_keep_inputs);
+    } else {
+      visit(x.cpus, x.packings, x.routines, x.entries, x.weights);
+    }
   }
-}
 
-template <typename T>
-void Read(ByteReader& reader, T& value) {
-  if constexpr (std::is_same_v<T, double>) {
-    value = std::bit_cast<double>(reader.ReadInteger());
-  } else if constexpr (std::is_scalar_v<T>) {
-    value = static_cast<T>(reader.ReadInteger());
-  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
-    value = reader.ReadString();
-  } else if constexpr (std::is_same_v<T, Extent>) {
-    value = reader.ReadExtent();
-  } else if constexpr (std::is_same_v<T, Tensor>) {
-    value = reader.ReadTensor();
-  } else if constexpr (std::is_same_v<T, CompiledProgram>) {
-    value = ReadProgram(reader);
-  } else if constexpr (std::is_same_v<T, executor::Program>) {
-    value = executor::Program::Read(reader);
-  } else if constexpr (std::is_same_v<T, std::vector<int64_t>>) {
-    ReadSteps(reader, value);
-  } else if constexpr (requires { value.begin(); }) {
-    [[maybe_unused]] const int64_t count = reader.ReadCount();
-    if constexpr (requires { value.clear(); }) value = T(count);
-    for (auto& item : value) Read(reader, item);
-  } else {
-    VisitFields(value, [&](auto&... fields) { (Read(reader, fields), ...); });
-  }
-}
+  static void Write(ByteWriter& out, const CompiledProgram& x) { WriteProgram(x, out); }
+  static void Read(ByteReader& in, CompiledProgram& x) { x = ReadProgram(in); }
+
+  static void Write(ByteWriter& out, const executor::Program& x) { x.Write(out); }
+  static void Read(ByteReader& in, executor::Program& x) { x = executor::Program::Read(in); }
+
+  static void Write(ByteWriter& out, const std::vector<int64_t>& x) { WriteSteps(out, x); }
+  static void Read(ByteReader& in, std::vector<int64_t>& x) { ReadSteps(in, x); }
+};
 
 template <typename T>
 std::string ToBytes(const T& value) {
   std::string bytes;
   ByteWriter writer([&](std::string_view piece) { bytes += piece; });
-  Write(writer, value);
+  WriteRecord<Format>(writer, value);
   return bytes;
 }
 
@@ -131,13 +89,13 @@ template <typename T>
 T FromBytes(std::string_view bytes) {
   ByteReader reader(bytes, nullptr);
   T value;
-  Read(reader, value);
+  ReadRecord<Format>(reader, value);
   return value;
 }
 
 }  // namespace
 
-void WriteImage(const Image& image, ByteWriter& writer) { Write(writer, image); }
+void WriteImage(const Image& image, ByteWriter& writer) { WriteRecord<Format>(writer, image); }
 std::string Encode(const StoredPacking& packing) { return ToBytes(packing); }
 std::string Encode(const Routine& routine) { return ToBytes(routine); }
 

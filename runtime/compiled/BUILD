@@ -4,6 +4,7 @@ package(default_visibility = ["//visibility:public"])
 
 weir_cc_library(
     name = "program",
+    implementation_deps = ["//runtime/core:records"],
     deps = [
         "//runtime/core:byte_stream",
         "//runtime/core:extent",

@@ -84,6 +84,15 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "records",
+    deps = [":byte_stream"],
+)
+
+weir_cc_library(
+    name = "max_rank",
+)
+
+weir_cc_library(
     name = "system_file",
 )
 

@@ -59,6 +59,8 @@ def _with_pch(rule, name, pch, hot = False, copts = [], deps = [], **kwargs):
         name = name,
         additional_compiler_inputs = [header],
         copts = ["-include-pch", "$(location {})".format(header)] + level + copts,
+        # Otherwise `//...` links a shared library of each target, which nothing loads.
+        linkstatic = True,
         deps = depset([native.package_relative_label(dep) for dep in deps] + _PCH_LIBRARIES[pch]).to_list(),
         **kwargs
     )

@@ -3,6 +3,7 @@ load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 weir_cc_library(
     name = "npy",
     hot = True,
+    implementation_deps = ["//runtime/core:max_rank"],
     deps = [
         "//compiler/formats/files:byte_cursor",
         "//runtime/core:tensor",

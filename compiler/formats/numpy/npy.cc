@@ -7,13 +7,13 @@
 
 #include "compiler/formats/files/byte_cursor.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "runtime/core/max_rank.h"
 
 namespace weir::formats {
 namespace {
 
 constexpr std::string_view kMagic = "\x93NUMPY";
 constexpr size_t kHeaderAlignment = 64;
-constexpr size_t kLargestRank = 254;
 constexpr int kCodePointSize = 4;
 
 struct TypeCode {
@@ -63,7 +63,7 @@ Dims ParseShape(std::string_view text) {
   for (text = SkipAny(text, kSeparators); !text.starts_with(')');
        text = SkipAny(text, kSeparators)) {
     shape.push_back(TakeCount(text));
-    Require(shape.size() <= kLargestRank, "it has more than ", kLargestRank, " dimensions");
+    Require(shape.size() <= kMaxRank, "it has more than ", kMaxRank, " dimensions");
   }
   return shape;
 }

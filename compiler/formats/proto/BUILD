@@ -24,6 +24,7 @@ exports_files(["graph.proto"])
 
 weir_cc_library(
     name = "tensors",
+    implementation_deps = ["//runtime/core:max_rank"],
     pch = "protobuf",
     deps = [
         ":graph_proto",

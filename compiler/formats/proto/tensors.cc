@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "compiler/formats/files/byte_cursor.h"
+#include "runtime/core/max_rank.h"
 #include "runtime/core/memory.h"
 
 namespace weir::formats {
 namespace {
 
 constexpr int kReferenceOffset = proto::DT_FLOAT_REF - proto::DT_FLOAT;
-constexpr int kLargestRank = 254;
 
 // No message can spell out more, so only padding a short list could exceed it.
 constexpr int64_t kLargestPaddedBytes = int64_t{1} << 31;
@@ -129,7 +129,7 @@ proto::DataType ToDataType(DType dtype, bool reference) {
 
 PartialShape ToPartialShape(const proto::TensorShape& shape) {
   if (shape.unknown_rank()) return {};
-  Require(shape.dim_size() <= kLargestRank, "a shape has more than ", kLargestRank, " dimensions");
+  Require(shape.dim_size() <= kMaxRank, "a shape has more than ", kMaxRank, " dimensions");
   Dims dims;
   Dims known;
   for (const proto::TensorShape::Dim& dim : shape.dim()) {

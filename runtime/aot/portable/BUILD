@@ -8,7 +8,6 @@ weir_cc_library(
         exclude = ["*_test.cc"],
     ),
     hdrs = ["architecture.h"],
-    linkstatic = True,
     visibility = ["//compiler/aot:__pkg__"],
     deps = ["//runtime/aot:cpu_features_header"],
 )

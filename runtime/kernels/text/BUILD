@@ -133,6 +133,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "printing",
+    implementation_deps = ["//runtime/core:max_rank"],
     deps = [
         "//runtime/core:dtype",
         "//runtime/core:status",

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "runtime/core/dtype.h"
+#include "runtime/core/max_rank.h"
 #include "runtime/core/status.h"
 #include "runtime/core/tensor.h"
 #include "runtime/core/text.h"
@@ -100,8 +101,7 @@ void AppendArray(const Tensor& tensor, int axis, int64_t first, int64_t edge, st
 
 // A negative `edge` shows everything. A scalar string stands as it is.
 std::string Summary(const Tensor& tensor, int64_t edge) {
-  constexpr int kHighestRank = 254;
-  Require(tensor.rank() <= kHighestRank, "cannot print a tensor of rank ", tensor.rank());
+  Require(tensor.rank() <= kMaxRank, "cannot print a tensor of rank ", tensor.rank());
   if (tensor.rank() == 0 && tensor.dtype() == DType::kString) return tensor.scalar<std::string>();
   std::string text;
   AppendArray(tensor, 0, 0, edge < 0 ? tensor.size() : std::min(edge, tensor.size()), text);
