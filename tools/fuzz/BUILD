@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weir_cc_binary", "weir_cc_library", "weir_cc_test")
+load("//tools/build:defs.bzl", "weir_cc_library", "weir_cc_test")
 
 weir_cc_library(
     name = "target",
@@ -72,13 +72,21 @@ weir_cc_library(
     ],
 )
 
+weir_cc_library(
+    name = "entry_points",
+    testonly = True,
+    srcs = ["fuzzer.cc"],
+    deps = [":targets"],
+    alwayslink = True,
+)
+
 # Build it with --config=fuzz, as ./run does.
-weir_cc_binary(
+cc_binary(
     name = "fuzzer",
     testonly = True,
     linkopts = ["-fsanitize=fuzzer"],
     tags = ["manual"],
-    deps = [":targets"],
+    deps = [":entry_points"],
 )
 
 weir_cc_test(

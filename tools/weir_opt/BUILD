@@ -6,9 +6,9 @@ weir_cc_library(
     visibility = ["//visibility:public"],
     deps = [
         "//compiler/bridge:legalize_tf",
+        "//compiler/bridge:quantized_types",
         "//compiler/bridge/spmd:pipeline",
         "//compiler/bridge/tpu:pipeline",
-        "//compiler/bridge:quantized_types",
         "//compiler/driver:context",
         "//compiler/driver:pipelines",
         "//compiler/driver:tflite_pipeline",
