@@ -68,7 +68,7 @@ std::optional<View> ContractNarrow(Builder& builder, Operands operands,
 
   const bool biased = *dtype == DType::kUInt8 && operands.lhs.dtype() == DType::kInt8;
   operands.lhs = builder.Mirror(operands.lhs, *dtype, biased ? kByteBias : 0);
-  const View sums = contract(operands);
+  View sums = contract(operands);
   if (!biased) return sums;
   return builder.Map(BinaryBody(ScalarOp::kSubtract, DType::kInt32),
                      std::array{sums, ExcessOfSums(builder, operands)});
@@ -84,7 +84,7 @@ View ContractWidened(Builder& builder, Operands operands, const Contractor& cont
   operands.lhs = builder.Mirror(operands.lhs, operands.sum_type);
   operands.rhs = builder.Mirror(operands.rhs, operands.sum_type);
 
-  const View sums = contract(operands);
+  View sums = contract(operands);
   if (!exact) return sums;
   Body body;
   body.results = {body.Scalar(ScalarOp::kConvertWhole, DType::kInt32,
