@@ -230,17 +230,19 @@ constexpr ConvolutionOps kConvolutions[] = {
      "dilations: list(int) = [1, 1, 1, 1, 1]"},
 };
 
+OpDef& AddRelative(OpTable& table, const ConvolutionOps& ops, const char* name) {
+  OpDef& def = table.Add(name)
+                   .Out("output: T")
+                   .Attr("T: {floating, int32}, strides: list(int)")
+                   .Attr(ops.attributes);
+  const bool is_plain = ops.kind.rank == 4 && !ops.kind.depthwise;
+  return is_plain ? def.Attr("use_cudnn_on_gpu: bool = true") : def;
+}
+
 void AddConvolution(OpTable& table, const ConvolutionOps& ops) {
   const ConvolutionKind kind = ops.kind;
-  const auto add = [&](const char* name) -> OpDef& {
-    OpDef& def = table.Add(name)
-                     .Out("output: T")
-                     .Attr("T: {floating, int32}, strides: list(int)")
-                     .Attr(ops.attributes);
-    return kind.rank == 4 && !kind.depthwise ? def.Attr("use_cudnn_on_gpu: bool = true") : def;
-  };
 
-  add(ops.forward)
+  AddRelative(table, ops, ops.forward)
       .In("input: T, filter: T")
       .Shape([kind](ShapeInference& op) { InferForward(op, kind); })
       .Lower([kind](Lowering& op) {
@@ -249,7 +251,7 @@ void AddConvolution(OpTable& table, const ConvolutionOps& ops) {
         return convolution.Forward(op.Input(0), op.Input(1));
       });
 
-  add(ops.input_gradient)
+  AddRelative(table, ops, ops.input_gradient)
       .In(ops.input_sizes)
       .In("filter: T, out_backprop: T")
       .ShapeLike("input_sizes")
@@ -260,7 +262,7 @@ void AddConvolution(OpTable& table, const ConvolutionOps& ops) {
         return convolution.InputGradient(op.Input(1), op.Input(2));
       });
 
-  add(ops.filter_gradient)
+  AddRelative(table, ops, ops.filter_gradient)
       .In("input: T, filter_sizes: int32, out_backprop: T")
       .ShapeLike("filter_sizes")
       .Shape(ShapeFromInput(1))
@@ -276,6 +278,17 @@ void AddConvolution(OpTable& table, const ConvolutionOps& ops) {
 void RegisterConvolutionOps(OpTable& table) {
   for (const ConvolutionOps& ops : kConvolutions) AddConvolution(table, ops);
   table.Extend("Conv3DBackpropInputV2").Attr("Tshape: index = int32");
+
+  static constexpr ConvolutionOps kPlanar = kConvolutions[0];
+  AddRelative(table, kPlanar, "Conv2DBackpropInputV2")
+      .In("input: T, filter: T, out_backprop: T")
+      .ShapeOnly("input")
+      .Shape(SameAsInput)
+      .Lower([](Lowering& op) {
+        const Convolution convolution(op.attributes(), kPlanar.kind, op.Input(0).shape(),
+                                      op.Input(1).shape());
+        return convolution.InputGradient(op.Input(1), op.Input(2));
+      });
 
   table.Add("Conv")
       .In("input: T, filter: T")

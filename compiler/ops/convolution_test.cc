@@ -70,6 +70,13 @@ TEST(Conv2DBackpropInput, AddsOverlappingTaps) {
       Gives(Row({1, 2, 13, 20, 30, 0})));
 }
 
+TEST(Conv2DBackpropInputV2, TakesItsSizesFromTheInput) {
+  EXPECT_THAT(
+      RunOp("Conv2DBackpropInputV2", {Row({9, 9, 9, 9, 9, 9}), Taps({1, 2, 3}), Row({1, 10})},
+            Window("VALID", {1, 1, 2, 1})),
+      Gives(Row({1, 2, 13, 20, 30, 0})));
+}
+
 TEST(Conv2DBackpropFilter, CorrelatesInputAndGradient) {
   EXPECT_THAT(
       RunOp("Conv2DBackpropFilter", {Row({1, 2, 3, 4, 5}), Int32s({4}, {1, 2, 1, 1}), Row({1, 10})},
