@@ -159,6 +159,7 @@ std::vector<Edge> FetchesOf(const Graph& graph, const proto::Function& function,
   for (const proto::OpSignature::Arg& output : function.signature().output_arg()) {
     Require(returned.contains(output.name()), "nothing is returned as '", output.name(), "'");
     fetches.push_back(nodes.Resolve(returned[output.name()]));
+    Require(!fetches.back().is_control(), "a control edge is returned as '", output.name(), "'");
   }
 
   // A writer may order the entries of a map as it likes.

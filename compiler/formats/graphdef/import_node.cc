@@ -99,7 +99,8 @@ mlir::Operation* NodeImporter::Import(mlir::OpBuilder& builder, const proto::Nod
   if (graph_.FindFunction(op) != nullptr) {
     attributes.set("f", symbol_for_(node.op()));
     op = "LegacyCall";
-  } else if (const StringRef plain = Match(op, "Ref", kExecutorOps); !plain.empty()) {
+  } else if (const StringRef plain = Match(op, "Ref", kExecutorOps);
+             !plain.empty() && graph_.Knows(node)) {
     const size_t expected = graph_.InputsOf(node).value().size();
     Require(operands.data.size() == expected, "expected ", expected, " inputs, not ",
             operands.data.size());
@@ -181,14 +182,16 @@ void NodeImporter::ApplyDefinition(const proto::Node& node, const ops::OpDef& de
 llvm::SmallVector<mlir::Type> NodeImporter::ResultTypes(
     const proto::Node& node, const std::vector<NodePort>& outputs,
     const mlir::NamedAttrList& attributes) const {
-  if (node.op() == "Const") {
+  // A function may have the name of an op, and any number of results.
+  const bool is_call = graph_.FindFunction(node.op()) != nullptr;
+  if (node.op() == "Const" && !is_call) {
     auto value = llvm::dyn_cast_if_present<mlir::ElementsAttr>(attributes.get("value"));
     Require(value != nullptr, "attribute 'value' must be a tensor");
     return {value.getType()};
   }
 
   const PartialShape shape = graph_.DeclaredShape(node);
-  if (node.op() == "VarHandleOp") {
+  if (node.op() == "VarHandleOp" && !is_call) {
     const proto::AttrValue* dtype = FindAttr(node, "dtype");
     Require(dtype != nullptr, "attribute 'dtype' is missing");
     const mlir::TensorType held =
