@@ -4,6 +4,7 @@
 
 #include "compiler/dialect/tf/dialect.h"
 #include "compiler/dialect/tf/node.h"
+#include "compiler/dialect/tf/node_attributes.h"
 #include "compiler/dialect/tf_executor/ops.h"
 #include "compiler/dialect/tf_type/types.h"
 #include "compiler/ops/op_def.h"
@@ -77,6 +78,9 @@ class Converter {
     }
   }
 
+  // Whether an error has been reported.
+  bool failed() const { return failed_; }
+
  private:
   void Alias(Value alias, Value handle) {
     alias.setType(handle.getType());
@@ -128,7 +132,8 @@ class Converter {
                      op->getOperands());
 
     unsigned variables = 1;
-    if (const ops::OpDef* definition = tf::DefinitionOf(converted)) {
+    const ops::OpDef* definition = tf::DefinitionOf(converted);
+    if (definition != nullptr) {
       const ops::Signature& signature = definition->signature();
       variables = llvm::count_if(
           signature.inputs, [](const ops::ArgDef& in) { return in.dtype == DType::kResource; });
@@ -139,6 +144,13 @@ class Converter {
     }
     builder_.setInsertionPoint(converted);
     ReadOperands(converted, variables);
+
+    // No verifier knows the reference form, and later passes rely on this one.
+    if (definition != nullptr) {
+      const Status status = tf::CheckAgainstDefinition(converted, *definition);
+      if (!status.ok()) tf::EmitNodeError(op) << status.message();
+      failed_ |= !status.ok();
+    }
 
     builder_.setInsertionPoint(op);
     Replace(op, yields_reference ? CreateAlias(op) : converted->getResult(0));
@@ -189,6 +201,7 @@ class Converter {
 
   mlir::OpBuilder builder_;
   bool changes_shapes_;
+  bool failed_ = false;
   // The handles that stand for references.
   llvm::DenseSet<Value> handles_;
 };
@@ -212,7 +225,7 @@ mlir::LogicalResult ConvertReferences(mlir::ModuleOp module) {
   module.walk([&](Operation* op) { converter.Convert(op); });
   module.walk(DropReferenceTypes);
   RefreshFunctionTypes(module);
-  return mlir::success();
+  return mlir::failure(converter.failed());
 }
 
 }  // namespace
