@@ -78,6 +78,28 @@ FuncOp PickEntry(const std::vector<FuncOp>& entries, const std::string& wanted) 
   FailWith(StatusCode::kNotFound, "no function '", wanted, "'", ExpectedOneOf(wanted, names));
 }
 
+// Nothing can call into them, and the passes look functions up in the outermost module.
+void EraseNestedModules(mlir::ModuleOp module) {
+  module.walk([&](mlir::ModuleOp nested) {
+    if (nested != module) nested.erase();
+  });
+}
+
+// TensorFlow lets nothing call an exported function, and the import drops those not chosen.
+void RequireNoCallsOfOtherExports(mlir::ModuleOp module, FuncOp chosen) {
+  const mlir::SymbolTable symbols(module);
+  FuncOp called;
+  mlir::AttrTypeWalker walker;
+  walker.addWalk([&](mlir::SymbolRefAttr name) {
+    auto callee = symbols.lookup<FuncOp>(name.getRootReference());
+    if (callee && callee != chosen && callee.isPublic()) called = callee;
+  });
+  for (FuncOp function : module.getOps<FuncOp>()) {
+    function.walk([&](mlir::Operation* op) { walker.walk(op->getAttrDictionary()); });
+  }
+  if (called) Fail("@", called.getName(), " is exported, so no function may call it");
+}
+
 // Leaves `chosen` as the only entry, under the name @main.
 void MakeMain(mlir::ModuleOp module, FuncOp chosen, const std::vector<FuncOp>& entries) {
   mlir::SymbolTable symbols(module);
@@ -93,7 +115,7 @@ void MakeMain(mlir::ModuleOp module, FuncOp chosen, const std::vector<FuncOp>& e
 
   for (FuncOp other : entries) {
     if (other == chosen) continue;
-    // Nothing can call an exported function, whose bound inputs must not outlive its export.
+    // The bound inputs of an exported function must not outlive its export.
     if (module->hasAttr(tf_saved_model::kSemantics)) {
       symbols.erase(other);
     } else {
@@ -135,8 +157,11 @@ class MlirModel final : public Model {
     Require(selection.fetches.empty() && selection.target_nodes.empty(),
             "a function of MLIR text is run whole; choose it as the signature, with no fetches");
     mlir::OwningOpRef<mlir::ModuleOp> module = module_.get().clone();
+    EraseNestedModules(*module);
     const std::vector<FuncOp> entries = EntriesOf(*module);
     const FuncOp chosen = PickEntry(entries, selection.signature);
+    if (module.get()->hasAttr(tf_saved_model::kSemantics))
+      RequireNoCallsOfOtherExports(*module, chosen);
     NameInputsAndOutputs(chosen, SignatureOf(chosen));
     MakeMain(*module, chosen, entries);
     ThrowIfError(ConvertReferenceVariables(*module));

@@ -202,7 +202,9 @@ LogicalResult GlobalTensorOp::verify() {
 LogicalResult SessionInitializerOp::verifySymbolUses(mlir::SymbolTableCollection& symbols) {
   for (auto name : getInitializers().getAsRange<mlir::SymbolRefAttr>()) {
     auto function = symbols.lookupNearestSymbolFrom<FuncOp>(*this, name);
-    if (!function) return emitOpError("refers to an undefined function: ") << name;
+    if (!function || !isa<mlir::FlatSymbolRefAttr>(name)) {
+      return emitOpError("refers to an undefined function: ") << name;
+    }
     if (function.getNumResults() != 0) {
       return emitOpError("the initializer function should have no output");
     }
