@@ -14,9 +14,12 @@ namespace {
 
 // A group may be filled up with this in place of a process.
 constexpr int64_t kNoProcess = -1;
+// One number can stand for a matrix of any size.
+constexpr int64_t kMostIds = 1 << 20;
 
 // The processes in column `column` of `matrix`, or in all columns if it is negative, must differ.
 void RequireDistinct(mlir::DenseIntElementsAttr matrix, int64_t column, const char* role) {
+  Require(matrix.size() <= kMostIds, role, " has more than ", kMostIds, " ids");
   const int64_t width = matrix.getType().getDimSize(1);
   llvm::SmallVector<int64_t> processes;
   int64_t position = 0;

@@ -16,6 +16,7 @@ using llvm::StringRef;
 constexpr StringRef kContentField = "tensor_content: \"";
 constexpr StringRef kValueField = "int_val: ";
 constexpr int kOctalDigits = 3;
+constexpr int64_t kMostPaddingBytes = int64_t{64} << 20;
 
 // Takes from `text` one character of a C string.
 char TakeCharacter(StringRef& text) {
@@ -56,6 +57,9 @@ Tensor ParseValues(StringRef text, DType dtype, const Dims& shape) {
     Require(!text.consumeInteger(10, values.emplace_back()), "a constant has a malformed value");
   }
   Require(std::ssize(values) <= ElementCount(shape), "a constant has too many values");
+  Require(ElementCount(shape) - std::ssize(values) <= kMostPaddingBytes / SizeOf(dtype),
+          "a constant of shape ", shape, " lists only ", values.size(),
+          " values, and is too large to pad out");
   values.resize(ElementCount(shape), values.empty() ? 0 : values.back());
   return Tensor::FromIntegers(ComponentType(dtype), shape, values).Reinterpreted(dtype, shape);
 }

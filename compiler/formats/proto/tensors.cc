@@ -86,7 +86,9 @@ Tensor Pad(const Tensor& listed, Dims shape) {
     if (listed.size() > 0) element_size += std::ssize(listed.values<std::string>().back());
   }
   const bool is_large = count - listed.size() > kLargestFilledBytes / element_size;
-  Require(!is_large || (EndsInZero(listed) && count <= kLargestPaddedBytes / element_size),
+  // A quantised constant is spelled out in the IR, zeros and all.
+  const bool is_free = !IsQuantized(listed.dtype()) && EndsInZero(listed);
+  Require(!is_large || (is_free && count <= kLargestPaddedBytes / element_size),
           "a constant of shape ", shape, " lists only ", listed.size(),
           " values, and is too large to pad out");
   Tensor tensor = is_large ? UntouchedZeros(listed.dtype(), std::move(shape))

@@ -187,6 +187,14 @@ func.func @process_in_two_groups(%v: tensor<4xf32>) {
 
 // -----
 
+func.func @endless_groups(%v: tensor<4xf32>) {
+  // expected-error @below {{replica_groups has more than 1048576 ids}}
+  %0 = "stablehlo.collective_broadcast"(%v) <{replica_groups = dense<-1> : tensor<1000000x1000000xi64>}> : (tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
 func.func @check_of_floats(%v: tensor<4xf32>) {
   // expected-error @below {{must test one tensor of i1}}
   stablehlo.custom_call @weir.check(%v) {weir.message = "no"} : (tensor<4xf32>) -> ()
