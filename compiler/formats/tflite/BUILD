@@ -49,6 +49,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "file",
+    implementation_deps = ["//runtime/core:max_rank"],
     deps = [
         ":schema",
         "//runtime/core:status",

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/core/max_rank.h"
 #include "runtime/core/status.h"
 
 namespace weir::tflite {
@@ -88,6 +89,8 @@ void File::CheckBuffers() const {
 void File::CheckSubgraph(const schema::Subgraph& subgraph) const {
   for (const schema::Tensor* tensor : Items(subgraph.tensors())) {
     if (tensor->buffer() != 0) RequireIndex(tensor->buffer(), SizeOf(model_->buffers()), "buffer");
+    Require(std::max(SizeOf(tensor->shape()), SizeOf(tensor->shape_signature())) <= kMaxRank,
+            "a shape has more than ", kMaxRank, " dimensions");
   }
   const auto check_tensors = [&](const flatbuffers::Vector<int32_t>* list, bool are_optional) {
     for (const int32_t index : Items(list)) {

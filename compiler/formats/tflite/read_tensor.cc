@@ -111,6 +111,9 @@ PartialShape ReadShape(const schema::Tensor& tensor) {
   if (dims.empty()) dims = DimsOf(tensor.shape());
   Require(llvm::all_of(dims, [](int64_t size) { return size >= PartialShape::kUnknown; }),
           "its shape ", dims, " has a negative size");
+  Dims known = dims;
+  std::erase(known, PartialShape::kUnknown);
+  ElementCount(known);  // Refuses a size that overflows.
   return dims.empty() && !tensor.has_rank() ? PartialShape() : PartialShape{dims};
 }
 
@@ -128,7 +131,9 @@ Tensor ReadConstant(const File& file, const schema::Tensor& tensor) {
   if (tensor.sparsity() == nullptr) {
     return ReadElements(file, tensor, ElementCount(shape)).Reshaped(shape);
   }
-  const std::vector<int64_t> places = PlacesOfSparseElements(*tensor.sparsity(), shape);
+  // The narrowest elements are two to a byte.
+  const std::vector<int64_t> places =
+      PlacesOfSparseElements(*tensor.sparsity(), shape, 2 * std::ssize(file.BytesOf(tensor)));
   const Tensor values = ReadElements(file, tensor, std::ssize(places));
   Tensor dense(values.dtype(), shape);
   for (const auto [i, place] : llvm::enumerate(places)) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <random>
 #include <string>
+#include <vector>
 
 #include "compiler/dialect/registration.h"
 #include "compiler/formats/files/mapped_file.h"
@@ -41,6 +42,24 @@ class ReaderTest : public testing::Test {
     return contents;
   }
 
+  // A model that returns its one tensor: an input, or else a sparse vector that stores nothing.
+  static std::string WithOneTensor(const std::vector<int32_t>& shape, bool is_sparse = false) {
+    flatbuffers::FlatBufferBuilder file;
+    const std::vector<int32_t> first = {0};
+    flatbuffers::Offset<schema::Sparsity> sparsity;
+    if (is_sparse) {
+      const std::vector levels = {schema::CreateSparseDimension(file)};
+      sparsity = schema::CreateSparsityDirect(file, &first, nullptr, &levels);
+    }
+    const std::vector tensors = {schema::CreateTensorDirect(
+        file, &shape, schema::TensorType::FLOAT32, 0, "x", {}, false, sparsity)};
+    const std::vector subgraphs = {
+        schema::CreateSubgraphDirect(file, &tensors, is_sparse ? nullptr : &first, &first)};
+    schema::FinishModelBuffer(file,
+                              schema::CreateModelDirect(file, /*version=*/3, nullptr, &subgraphs));
+    return {reinterpret_cast<const char*>(file.GetBufferPointer()), file.GetSize()};
+  }
+
   mlir::MLIRContext context_{mlir::MLIRContext::Threading::DISABLED};
 };
 
@@ -60,6 +79,18 @@ TEST_F(ReaderTest, RefusesATensorThatIsReadTooEarly) {
   const int32_t output = schema::GetModel(contents.data())->subgraphs()->Get(0)->outputs()->Get(0);
   EXPECT_THAT(ReadAndRaise(WithFirstOperand(output)).message(),
               HasSubstr("is read before any operator computes it"));
+}
+
+TEST_F(ReaderTest, RefusesShapesBeyondTheLimits) {
+  EXPECT_THAT(ReadAndRaise(WithOneTensor(std::vector<int32_t>(255, 1))).message(),
+              HasSubstr("more than 254 dimensions"));
+  EXPECT_THAT(ReadAndRaise(WithOneTensor({1 << 30, 1 << 30, 1 << 30})).message(),
+              HasSubstr("too many elements"));
+}
+
+TEST_F(ReaderTest, RefusesASparseLayoutBeforeListingWhatItLacks) {
+  EXPECT_THAT(ReadAndRaise(WithOneTensor({1 << 28}, /*is_sparse=*/true)).message(),
+              HasSubstr("more elements than it stores"));
 }
 
 TEST_F(ReaderTest, SurvivesDamage) {

@@ -78,9 +78,19 @@ Dims Descend(const Dims& places, const schema::SparseDimension& level, const Axi
   return next;
 }
 
+int64_t MostSegments(const std::vector<const schema::SparseDimension*>& levels) {
+  int64_t most = 0;
+  for (const schema::SparseDimension* level : levels) {
+    if (!level->is_compressed()) continue;
+    most = std::max(most, std::ssize(ReadIndices(level->segments_type(), level->segments())));
+  }
+  return most;
+}
+
 }  // namespace
 
-std::vector<int64_t> PlacesOfSparseElements(const schema::Sparsity& sparsity, const Dims& shape) {
+std::vector<int64_t> PlacesOfSparseElements(const schema::Sparsity& sparsity, const Dims& shape,
+                                            int64_t most_stored) {
   if (ElementCount(shape) == 0) return {};
   if (ElementCount(shape) > kMaxElements) Unsupported("it is too large to be made dense");
   const std::vector<int32_t> order = Items(sparsity.traversal_order());
@@ -89,12 +99,19 @@ std::vector<int64_t> PlacesOfSparseElements(const schema::Sparsity& sparsity, co
   std::ranges::sort(sorted);
   std::vector<int32_t> all(shape.size() + Items(sparsity.block_map()).size());
   std::iota(all.begin(), all.end(), 0);
-  Require(sorted == all && levels.size() == all.size(), "its sparse layout does not fit its shape ",
-          shape);
+  Require(sorted == all && levels.size() == all.size() && all.size() <= 2 * shape.size(),
+          "its sparse layout does not fit its shape ", shape);
 
   const std::vector<Axis> axes = AxesOf(sparsity, shape);
+  const int64_t most_places = std::max(most_stored, MostSegments(levels));
   Dims places = {0};
-  for (size_t i = 0; i < levels.size(); ++i) places = Descend(places, *levels[i], axes[order[i]]);
+  for (size_t i = 0; i < levels.size(); ++i) {
+    // Each place that a dense level reaches needs a segment of a later level, or else an element.
+    const Axis& axis = axes[order[i]];
+    Require(levels[i]->is_compressed() || std::ssize(places) * axis.size <= most_places,
+            "its sparse layout has more elements than it stores");
+    places = Descend(places, *levels[i], axis);
+  }
   return places;
 }
 

@@ -12,8 +12,9 @@
 namespace weir::tflite {
 
 // For each stored element, its row-major offset in a dense tensor of `shape`. Throws a Failure if
-// the layout does not fit the shape.
-std::vector<int64_t> PlacesOfSparseElements(const schema::Sparsity& sparsity, const Dims& shape);
+// the layout does not fit the shape. `most_stored` bounds the elements that the file has room for.
+std::vector<int64_t> PlacesOfSparseElements(const schema::Sparsity& sparsity, const Dims& shape,
+                                            int64_t most_stored);
 
 }  // namespace weir::tflite
 
