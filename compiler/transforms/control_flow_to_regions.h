@@ -1,7 +1,6 @@
 // tf-functional-control-flow-to-regions: turns If, Case and While into their region forms.
 //
-//   "tf.If"(%p, %x) {then_branch = @f, ...}    =>    "tf.IfRegion"(%p) ({ func.call @f(%x) ... },
-//   ...)
+//   If(%p, %x) {then_branch = @f, ...}    =>    IfRegion(%p) ({ func.call @f(%x) ... }, ...)
 
 #ifndef WEIR_COMPILER_TRANSFORMS_CONTROL_FLOW_TO_REGIONS_H_
 #define WEIR_COMPILER_TRANSFORMS_CONTROL_FLOW_TO_REGIONS_H_

@@ -1,9 +1,8 @@
 // tf-tensor-arrays-to-lists: turns the TensorArrays that loops use into TensorLists, which are
 // values, so that those loops have no side effects left and can be compiled whole.
 //
-//   %h, %flow = "tf.TensorArrayV3"(%n)                   %empty = "tf.TensorListReserve"(%shape,
-//   %n) "tf.TensorArrayWriteV3"(%h, %i, %x, %flow)     =>    %list = "tf.TensorListSetItem"(%empty,
-//   %i, %x)
+//   %h, %flow = TensorArrayV3(%n)            =>    %empty = TensorListReserve(%shape, %n)
+//   TensorArrayWriteV3(%h, %i, %x, %flow)          %list = TensorListSetItem(%empty, %i, %x)
 //
 // An array stays if it grows, is split or concatenated, has a gradient, or leaves its function. As
 // in TensorFlow 2, which made the same change, writing or reading an item twice is no longer an

@@ -116,7 +116,9 @@ ParsedModel ParseBinary(std::string_view bytes) {
   const bool starts_well = bytes.find_first_of("\x08\x0a\x12") == 0 && !LooksLikeText(bytes);
   Require(!starts_well, "it starts like a TensorFlow model, but is cut short or damaged; ",
           "did its download finish?");
-  Fail("it is not a model; expected a SavedModel, a GraphDef, a .meta file or MLIR text");
+  Fail(
+      "it is not a model; expected a SavedModel, a GraphDef, a .meta or .tflite file, or MLIR "
+      "text");
 }
 
 }  // namespace
