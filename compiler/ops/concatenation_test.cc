@@ -30,5 +30,11 @@ TEST(Split, NeedsSizesThatAddUp) {
   EXPECT_THAT(RunOp("Split", {axis, x}, two), FailsWith("2 equal parts"));
 }
 
+TEST(TPUPartitionedInputV2, NeedsAPartition) {
+  EXPECT_THAT(RunOp("TPUPartitionedInputV2", {Floats({2}, {1, 2})},
+                    {{"is_packed", true}, {"partition_dims", Dims{0}}}),
+              FailsWith("there cannot be 0 partitions"));
+}
+
 }  // namespace
 }  // namespace weir::ops

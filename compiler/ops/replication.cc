@@ -68,7 +68,7 @@ Array LowerPartitionedInput(Lowering& op) {
   if (op.Attr<bool>("is_packed")) {
     const int64_t cores = std::max(ShardingIn(op, "_XlaSharding").device_limit(),
                                    ElementCount(op.Attr<Ints>("partition_dims")));
-    Require(cores <= Sharding::kMaxDevices, "there cannot be ", cores, " partitions");
+    Require(cores >= 1 && cores <= Sharding::kMaxDevices, "there cannot be ", cores, " partitions");
     inputs.assign(cores, Array(inputs.front()));
   }
   const Sharding sharding = PartitioningOf(op, inputs.front().rank(), std::ssize(inputs));
@@ -129,6 +129,7 @@ Array FinishReduction(const Lowering& op, Array total) {
 Arrays LowerReplicatedCall(Lowering& op) {
   const Arrays inputs = op.InputList(0);
   const auto replicas = op.Attr<int64_t>(collectives::kReplicasAttribute);
+  Require(replicas <= Sharding::kMaxDevices, "there cannot be ", replicas, " replicas");
   const size_t count = inputs.size() / replicas;
   std::vector<Lowered> arguments;
   for (size_t i = 0; i < count; ++i) {
