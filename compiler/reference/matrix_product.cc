@@ -117,11 +117,17 @@ Arithmetic ArithmeticFor(DType dtype) {
   }
 }
 
+// Floats that are summed as integers become those first: a negative one is no uint64.
+Tensor AsTerms(const Tensor& operand, DType dtype, DType term) {
+  const bool truncates = IsFloat(ComponentType(operand.dtype())) && term == DType::kUInt64;
+  return Convert(truncates ? Convert(operand, dtype) : operand, term);
+}
+
 }  // namespace
 
 Tensor MatrixProduct(const Tensor& lhs, const Tensor& rhs, DType dtype, const RunContext& context) {
   const auto [term, totals] = ArithmeticFor(dtype);
-  const Tensor terms = Convert(lhs, term);
+  const Tensor terms = AsTerms(lhs, dtype, term);
   Tensor result = Tensor::Uninitialized(dtype, {lhs.dim(0), lhs.dim(1), rhs.dim(2)});
   for (int64_t column = 0; column < rhs.dim(2) && result.size() > 0; column += kPanelColumns) {
     context.ThrowIfStopped();
@@ -130,7 +136,8 @@ Tensor MatrixProduct(const Tensor& lhs, const Tensor& rhs, DType dtype, const Ru
     Box target = Box::Of(result.shape());
     panel.Narrow(2, column, count);
     target.Narrow(2, column, count);
-    Insert(Convert(totals(terms, Convert(Extract(rhs, panel), term)), dtype), result, target);
+    Insert(Convert(totals(terms, AsTerms(Extract(rhs, panel), dtype, term)), dtype), result,
+           target);
   }
   return result;
 }

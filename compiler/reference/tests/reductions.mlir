@@ -99,6 +99,14 @@ func.func @the_first_maximum_takes_the_gradient_and_padding_never_does() {
   return
 }
 
+func.func @a_product_of_floats_into_integers_keeps_their_signs() {
+  %x = stablehlo.constant dense<[-3.0, 4.0]> : tensor<2xf32>
+  %0 = stablehlo.dot_general %x, %x, contracting_dims = [0] x [0]
+      : (tensor<2xf32>, tensor<2xf32>) -> tensor<i32>
+  check.expect_eq_const %0, dense<25> : tensor<i32>
+  return
+}
+
 func.func @sorting_is_stable() {
   %k = stablehlo.constant dense<[2, 1, 2, 0, 1]> : tensor<5xi32>
   %v = stablehlo.constant dense<[0, 1, 2, 3, 4]> : tensor<5xi8>
