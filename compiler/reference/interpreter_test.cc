@@ -144,5 +144,25 @@ TEST(Interpreter, LeavesItsArgumentsUnchanged) {
   EXPECT_THAT(arguments[0].ToIntegers(), ElementsAre(1, 2));
 }
 
+TEST(Interpreter, SelectsWithoutVisitingThePadding) {
+  const std::string text = R"(
+    func.func @main(%x: tensor<2xi32>, %s: tensor<1xi32>) -> tensor<2xi32> {
+    %zero = stablehlo.constant dense<0> : tensor<i32>
+    %0 = "stablehlo.select_and_scatter"(%x, %s, %zero)
+        <{window_dimensions = array<i64: 2000000000002>,
+          padding = dense<1000000000000> : tensor<1x2xi64>}> ({
+    ^bb0(%p: tensor<i32>, %q: tensor<i32>):
+      %r = stablehlo.compare GE, %p, %q : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      stablehlo.return %r : tensor<i1>
+    }, {
+    ^bb0(%p: tensor<i32>, %q: tensor<i32>):
+      stablehlo.return %q : tensor<i32>
+    }) : (tensor<2xi32>, tensor<1xi32>, tensor<i32>) -> tensor<2xi32>
+    return %0 : tensor<2xi32>
+  })";
+  const Tensors arguments = {Tensor::Vector<int32_t>({1, 2}), Tensor::Vector<int32_t>({7})};
+  EXPECT_THAT(RunMain(text, arguments)->front().ToIntegers(), ElementsAre(0, 7));
+}
+
 }  // namespace
 }  // namespace weir::reference

@@ -1,5 +1,6 @@
 // Reductions over axes and over windows.
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/reference/kernels.h"
@@ -83,19 +84,17 @@ Tensors ReduceBoxes(Call& call, const Tensors& operands, Cursor origins, Cursor 
   return results;
 }
 
-// Where in the operand the element at `within` of the window at `position` is, or -1 for padding.
-int64_t Locate(const Box& operand, const stablehlo::Window& window, const Dims& position,
-               const Dims& within) {
-  int64_t offset = 0;
-  for (size_t axis = 0; axis < window.size(); ++axis) {
-    const int64_t index =
-        position[axis] * window[axis].stride + within[axis] - window[axis].padding_low;
-    if (index < 0 || index >= operand.shape[axis]) {
-      return -1;
-    }
-    offset += index * operand.strides[axis];
+// What the window at `position` covers of the operand, without the padding.
+Box Covered(Box operand, const stablehlo::Window& window, const Dims& position) {
+  for (int64_t axis = 0; axis < std::ssize(window); ++axis) {
+    const auto inside = [&](__int128_t index) {
+      return static_cast<int64_t>(std::clamp<__int128_t>(index, 0, operand.shape[axis]));
+    };
+    const __int128_t start =
+        __int128_t{position[axis]} * window[axis].stride - window[axis].padding_low;
+    operand.Narrow(axis, inside(start), inside(start + window[axis].size) - inside(start));
   }
-  return offset;
+  return operand;
 }
 
 bool Prefers(ScalarBody& select, const Tensor& operand, int64_t selected, int64_t candidate) {
@@ -145,14 +144,14 @@ Tensors kernels::SelectAndScatter(Call& call) {
 
   ScalarBody select(op.select(), call.scope);
   ScalarBody scatter(op.scatter(), call.scope);
-  Cursor within(Box::Of(call.Integers("window_dimensions").vec()));
   Cursor position(Box::Of(source.shape()));
   for (int64_t element = 0; element < source.size(); ++element, position.Next()) {
+    call.scope.context().ThrowIfStopped();
+    Cursor candidate(Covered(whole, window, position.index()));
     int64_t selected = -1;
-    for (int64_t i = 0; i < within.count(); ++i, within.Next()) {
-      const int64_t candidate = Locate(whole, window, position.index(), within.index());
-      if (candidate >= 0 && (selected < 0 || !Prefers(select, operand, selected, candidate))) {
-        selected = candidate;
+    for (int64_t i = 0; i < candidate.count(); ++i, candidate.Next()) {
+      if (selected < 0 || !Prefers(select, operand, selected, candidate.offset())) {
+        selected = candidate.offset();
       }
     }
     if (selected >= 0) {
