@@ -147,5 +147,16 @@ TEST(PrepareForeignProgram, GivesOpenArgumentsTheirShapes) {
   EXPECT_THAT(program.Text(), HasSubstr("@main(%arg0: tensor<3x2xf32>) -> tensor<6x2xf32>"));
 }
 
+TEST(Expand, BuildsNoTablesForTheTransformOfAnEmptyBatch) {
+  const TestProgram program(R"(
+    !z = tensor<0x4294967296xcomplex<f32>>
+    func.func @main(%x: !z) -> !z {
+      %0 = stablehlo.fft %x, type = FFT, length = [4294967296] : (!z) -> !z
+      return %0 : !z
+    })");
+  Expand(program, "main");
+  EXPECT_THAT(program.Text(), Not(HasSubstr("dot_general")));
+}
+
 }  // namespace
 }  // namespace weir::expand

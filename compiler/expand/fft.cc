@@ -124,7 +124,7 @@ Arrays decompose::Fft(Original& op) {
   const FftType type = fft.fft_type();
   const int64_t last = op.input().rank() - 1;
   const int64_t first = op.input().rank() - std::ssize(fft.fft_length());
-  if (op.shape().From(first).elements() == 0) {
+  if (KnownEqual(op.shape().elements(), 0) || op.shape().From(first).elements() == 0) {
     return {op.emitter.Zeros(op.dtype(), op.shape())};
   }
 
