@@ -38,7 +38,10 @@ weir_cc_library(
 
 weir_cc_library(
     name = "lowering",
-    implementation_deps = ["//runtime/core:quantized_storage"],
+    implementation_deps = [
+        "//runtime/core:max_rank",
+        "//runtime/core:quantized_storage",
+    ],
     deps = [
         ":op_table",
         "//compiler/builder",

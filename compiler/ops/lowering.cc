@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/core/max_rank.h"
 #include "runtime/core/quantized_storage.h"
 
 namespace weir::ops {
@@ -17,6 +18,13 @@ Array AsArray(const Lowered& value, const std::string& input) {
     Unsupported("input '", input, "' is not a tensor of numbers");
   }
   return value.array;
+}
+
+void VerifyRanks(const std::vector<Lowered>& values) {
+  for (const Lowered& value : values) {
+    Require(value.array.is_null() || value.array.rank() <= kMaxRank, "a shape has more than ",
+            kMaxRank, " dimensions");
+  }
 }
 
 void VerifyInputs(const OpDef& def, const Attributes& attributes,
@@ -138,9 +146,11 @@ std::vector<Lowered> LowerNode(hlo::Builder& builder, const OpDef& def,
                                : "it has no compiled form");
   }
   VerifyInputs(def, attributes, inputs);
+  VerifyRanks(inputs);
   Lowering lowering(builder, def, attributes, inputs, functions);
   const Results results = def.lower_fn()(lowering);
   VerifyResults(def, attributes, results.values());
+  VerifyRanks(results.values());
   return results.values();
 }
 

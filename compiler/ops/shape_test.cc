@@ -33,5 +33,10 @@ TEST(Reshape, RefusesShapesThatDoNotFit) {
   EXPECT_THAT(RunOp("Reshape", {kSix, Int32s({2}, {-2, -3})}), FailsWith("negative"));
 }
 
+TEST(Reshape, RefusesMoreAxesThanTensorFlowAllows) {
+  EXPECT_THAT(RunOp("Reshape", {Floats({}, {1}), Int32s({255}, std::vector<double>(255, 1))}),
+              FailsWith("more than 254 dimensions"));
+}
+
 }  // namespace
 }  // namespace weir::ops
