@@ -153,6 +153,7 @@ Array LowerConv(Lowering& op) {
   const int64_t batch_rank = op.Attr<int64_t>("batch_dims");
   const Array filter = op.InputOfMinRank(1, 3);
   Require(batch_rank >= 0, "'batch_dims' must not be negative");
+  op.InputOfMinRank(0, batch_rank);
   const Array input = op.InputOfRank(0, batch_rank + filter.rank() - 1);
 
   const Shape batch = input.shape().First(batch_rank);

@@ -23,20 +23,24 @@ constexpr DType kInt = DType::kInt32;
 constexpr DType kDouble = DType::kFloat64;
 constexpr int64_t kImageRank = 4;
 
+// The distance from the zero point to the limit that `attribute` holds.
+int64_t StepsTo(const Lowering& op, std::string_view attribute) {
+  return (Dim(op.Attr<int64_t>(attribute)) - op.Attr<int64_t>("zero_point")).value();
+}
+
 // The level nearest to `steps` from the zero point, within the op's limits.
 Array Round(const Lowering& op, Array steps) {
   if (IsFloat(op.OutputDType())) return steps;
   const int64_t zero = op.Attr<int64_t>("zero_point");
-  const Array limited = hlo::Clamp(static_cast<double>(op.Attr<int64_t>("min") - zero), steps,
-                                   static_cast<double>(op.Attr<int64_t>("max") - zero));
+  const Array limited = hlo::Clamp(static_cast<double>(StepsTo(op, "min")), steps,
+                                   static_cast<double>(StepsTo(op, "max")));
   return Convert(Convert(RoundHalfEven(limited), kInt) + zero, op.OutputDType());
 }
 
 // The level `steps` from the zero point, within the op's limits. `steps` is int32.
 Array Limit(const Lowering& op, Array steps) {
   const int64_t zero = op.Attr<int64_t>("zero_point");
-  const Array limited =
-      hlo::Clamp(op.Attr<int64_t>("min") - zero, steps, op.Attr<int64_t>("max") - zero);
+  const Array limited = hlo::Clamp(StepsTo(op, "min"), steps, StepsTo(op, "max"));
   return Convert(limited + zero, op.OutputDType());
 }
 

@@ -20,7 +20,7 @@ void InferPad(ShapeInference& op) {
   const InferredShape& input = op.Input(0);
   const int64_t rank = std::max(input.rank(), op.Input(1).dim(0));
   const std::optional<Contents>& amounts = op.InputFacts(1).contents;
-  if (!amounts || std::ssize(*amounts) != 2 * rank) {
+  if (!amounts || Dim(rank) * 2 != amounts->size()) {
     return op.SetOutput(0, InferredShape::OfRank(rank));
   }
   Ints dims;

@@ -29,7 +29,7 @@ void InferHandle(ShapeInference& op) {
 
 void InferGather(ShapeInference& op) {
   const int64_t batch_dims = op.Attr<int64_t>("batch_dims");
-  if (batch_dims >= 0) op.SetOutput(0, Join(op.Input(1), ValueShape(op).From(batch_dims + 1)));
+  if (batch_dims >= 0) op.SetOutput(0, Join(op.Input(1), ValueShape(op).From(batch_dims).From(1)));
 }
 
 OpDef& AddUse(OpTable& table, std::string_view name,
