@@ -44,37 +44,6 @@ void InferCast(ShapeInference& op) {
   op.OutputFacts(0).contents = contents;
 }
 
-// stablehlo casts no bits to or from complex numbers, so these travel as the bytes of their parts.
-Array BitcastComplex(Array x, DType target, const Shape& shape) {
-  const Array parts = IsComplex(x.dtype()) ? hlo::Stack({Real(x), Imag(x)}, x.rank()) : x;
-  const Array bytes = Bitcast(parts, DType::kUInt8);
-
-  const DType part = ComponentType(target);
-  Shape grouped = shape;
-  if (IsComplex(target)) grouped.push_back(2);
-  if (SizeOf(part) > 1) grouped.push_back(SizeOf(part));
-  const Array result = Bitcast(Reshape(bytes, grouped), part);
-  if (!IsComplex(target)) return result;
-  return Complex(IndexInDim(result, -1, 0), IndexInDim(result, -1, 1));
-}
-
-Results LowerBitcast(Lowering& op) {
-  const Array x = op.Input(0);
-  const DType target = op.OutputDType();
-  const int64_t from = SizeOf(x.dtype());
-  const int64_t to = SizeOf(target);
-
-  Shape shape = x.shape();
-  if (from > to) shape.push_back(from / to);
-  if (from < to) {
-    Require(x.rank() > 0 && x.dim(-1) == to / from, "the last axis of ", x, " must have size ",
-            to / from, " to make a ", target);
-    shape = shape.First(-1);
-  }
-  const bool has_complex = IsComplex(x.dtype()) || IsComplex(target);
-  return has_complex ? BitcastComplex(x, target, shape) : Bitcast(x, target);
-}
-
 void AddComplexToReal(OpTable& table, std::string_view name, Array (*function)(Array),
                       Arguments arguments = {.in = "input: T", .out = "output: Tout"}) {
   AddUnary(table, name, "complex = complex64", function, arguments)
@@ -94,7 +63,7 @@ void RegisterConversionOps(OpTable& table) {
       .In("input: T")
       .Out("output: type")
       .Attr("T: numeric, type: numeric")
-      .Lower(LowerBitcast);
+      .Lower([](Lowering& op) { return Bitcast(op.Input(0), op.OutputDType()); });
 
   AddComplexToReal(table, "Real", hlo::Real);
   AddComplexToReal(table, "Imag", hlo::Imag);

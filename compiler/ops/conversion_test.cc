@@ -29,7 +29,7 @@ TEST(Bitcast, AddsOrConsumesALastAxis) {
   EXPECT_THAT(RunOp("Bitcast", {Floats({1, 2}, {1, 2})}, {{"type", DType::kComplex64}}),
               Gives(number));
   EXPECT_THAT(RunOp("Bitcast", {Floats({3}, {1, 2, 3})}, {{"type", DType::kInt64}}),
-              FailsWith("must have size 2"));
+              FailsWith("last dimension must be 2"));
 }
 
 }  // namespace

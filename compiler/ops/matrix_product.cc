@@ -122,11 +122,6 @@ Array Arrange(const Term& term, const Labels& result) {
   return x;
 }
 
-Labels Joined(Labels first, const Labels& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 constexpr std::string_view kEllipsis = "...";
 
 // Reads "ab...c", where the ellipsis stands for `ellipsis_rank` axes.
@@ -135,7 +130,7 @@ Labels ParseSubscripts(std::string_view subscripts, int64_t ellipsis_rank) {
   Labels labels;
   for (size_t i = 0; i < subscripts.size(); ++i) {
     if (i == dots) {
-      labels = Joined(labels, hlo::AxisRange(-ellipsis_rank, 0));
+      labels = hlo::JoinAxes(labels, hlo::AxisRange(-ellipsis_rank, 0));
       i += kEllipsis.size() - 1;
       continue;
     }
@@ -171,9 +166,10 @@ Array LowerEinsum(Lowering& op) {
           "' needs an ellipsis");
 
   const Term product =
-      terms.size() == 1 ? ReduceAlone(terms[0], result)
-                        : Contract(ReduceAlone(terms[0], Joined(result, terms[1].labels)),
-                                   ReduceAlone(terms[1], Joined(result, terms[0].labels)), result);
+      terms.size() == 1
+          ? ReduceAlone(terms[0], result)
+          : Contract(ReduceAlone(terms[0], hlo::JoinAxes(result, terms[1].labels)),
+                     ReduceAlone(terms[1], hlo::JoinAxes(result, terms[0].labels)), result);
   return Convert(Arrange(product, result), op.OutputDType());
 }
 
@@ -184,9 +180,9 @@ Array MultiplyMatrices(Array a, bool transpose_a, Array b, bool transpose_b, DTy
           b.shape(), transpose_b ? " transposed" : "");
   const auto batch = [](int64_t rank) { return hlo::AxisRange(2 - rank, 0); };
   const auto term = [&](Array x, const Labels& matrix) -> Term {
-    return {Widen(Convert(x, dtype)), Joined(batch(x.rank()), matrix)};
+    return {Widen(Convert(x, dtype)), hlo::JoinAxes(batch(x.rank()), matrix)};
   };
-  const Labels result = Joined(batch(std::max(a.rank(), b.rank())), {'m', 'n'});
+  const Labels result = hlo::JoinAxes(batch(std::max(a.rank(), b.rank())), {'m', 'n'});
   const Term product = Contract(term(a, transpose_a ? Labels{'k', 'm'} : Labels{'m', 'k'}),
                                 term(b, transpose_b ? Labels{'n', 'k'} : Labels{'k', 'n'}), result);
   return Convert(Arrange(product, result), dtype);
