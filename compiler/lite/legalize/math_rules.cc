@@ -167,6 +167,7 @@ Values RealFourier(Node& n) {
   if (lengths.size() == 2) return n.As(kRfft2d, {n.In(), n.Vector(lengths)});
 
   Sizes rows = n.SizesOf(n.In());
+  Require(lengths.size() == 1 && !rows.empty(), "its lengths do not fit its input");
   rows.insert(rows.end() - 1, 1);
   const Value x = n.Reshape(n.In(), rows);
   rows.back() = lengths[0] / 2 + 1;

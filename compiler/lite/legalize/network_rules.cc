@@ -32,15 +32,22 @@ Stepping SteppingOf(const Node& n, size_t axes) {
           .same_padding = n.TextAttr("padding") == "SAME"};
 }
 
+// The size of the last axis.
+int64_t ChannelsOf(Value x) {
+  Require(RankOf(x) > 0, "a scalar has no channels");
+  return ShapeOf(x).back();
+}
+
 // Calls `layer` on `x` with its channels last, and gives the result the node's layout.
 Values WithChannelsLast(Node& n, Value x, llvm::function_ref<Value(Value)> layer) {
   if (!HasChannelsFirst(n)) return {layer(x)};
   const int64_t rank = RankOf(x);
+  Require(rank >= 2, "its input has no channels");
   Ints there = Sequence(1, rank + 1);
   there.front() = 0;
   there.back() = 1;
   Ints back = Sequence(-1, rank - 1);
-  back.at(1) = rank - 1;
+  back[1] = rank - 1;
   back.front() = 0;
   return {n.Transpose(layer(n.Transpose(x, there)), back)};
 }
@@ -64,7 +71,7 @@ Values DepthwiseConvolution(Node& n) {
   Require(taps.size() == 4, "its filter must have four axes");
   const Value filter = n.Reshape(n.In(1), Ints{taps[0], taps[1], 1, taps[2] * taps[3]});
   return WithChannelsLast(n, n.In(), [&](Value x) {
-    OnlyIf(ShapeOf(x).back() == taps[2], "its input's channels are not those of the filter");
+    OnlyIf(ChannelsOf(x) == taps[2], "its input's channels are not those of the filter");
     return Convolve(n, x, filter, stepping);
   });
 }
@@ -75,7 +82,7 @@ Values TransposedConvolution(Node& n, size_t axes) {
   OnlyIf(!HasChannelsFirst(n) && llvm::count(stepping.dilations, 1) == axes,
          "TensorFlow Lite's kernel has its channels last, and no dilation");
   OnlyIf(ShapeOf(n.In(0)) == Ints{std::ssize(taps)} && taps.size() == axes + 2 &&
-             llvm::is_contained({taps[axes], kOpen}, ShapeOf(n.Out()).back()),
+             llvm::is_contained({taps[axes], kOpen}, ChannelsOf(n.Out())),
          "TensorFlow Lite's kernel has no groups");
   if (axes == 3) {
     return n.As(kConv3dTranspose, {n.Indices(0), n.In(1), n.In(2)}, stepping.ToSettings());
@@ -155,6 +162,7 @@ Values SuppressBoxes(Node& n) {
   Values operands(n.inputs());
   if (operands.size() < kThresholds) operands.push_back(n.Scalar(DType::kFloat32, -HUGE_VAL));
   const int64_t most = IsKnown(n.In(2)) ? KnownInts(n.In(2)).at(0) : kOpen;
+  Require(most >= 0 || most == kOpen, "the number of boxes to keep is negative");
   llvm::SmallVector<Type> types = {n.TensorOf(DType::kInt32, {most})};
   if (is_soft) types.push_back(WithShape(n.In(1), {most}));
   types.push_back(n.TensorOf(DType::kInt32, {}));
@@ -175,6 +183,7 @@ Values FakeQuantize(Node& n, std::optional<double> low, std::optional<double> hi
   OnlyIf(low && high && *low <= 0 && *high >= 0 && *low < *high && n.IntAttr("num_bits") == kBits &&
              !n.BoolAttr("narrow_range"),
          "its range is not a constant one of int8");
+  OnlyIf(std::isfinite(*high - *low), "its range is not finite");
   const Type element =
       mlir::quant::fakeQuantAttrsToType(n.location(), kBits, *low, *high, /*narrowRange=*/false,
                                         n.ops().getF32Type(), /*isSigned=*/true);
@@ -185,12 +194,14 @@ Values FakeQuantize(Node& n, std::optional<double> low, std::optional<double> hi
 
 // LiteRT's standard resolver has these two as custom ops.
 Values Audio(Node& n, llvm::StringRef code) {
+  constexpr float kFrequencyLimit = 0x1p63F;
   mlir::NamedAttrList options;
   for (const auto& [name, value] : n.attributes().all()) {
     if (const auto* flag = std::get_if<bool>(&value)) {
       options.set(name, n.ops().getBoolAttr(*flag));
     } else if (const auto* real = std::get_if<float>(&value)) {
-      OnlyIf(*real == std::trunc(*real), "TensorFlow Lite's kernel takes whole frequencies");
+      OnlyIf(*real == std::trunc(*real) && std::abs(*real) < kFrequencyLimit,
+             "TensorFlow Lite's kernel takes whole frequencies");
       options.set(name, n.ops().getI64IntegerAttr(static_cast<int64_t>(*real)));
     } else {
       options.set(name, n.ops().getI64IntegerAttr(n.IntAttr(name)));

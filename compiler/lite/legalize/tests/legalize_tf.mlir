@@ -59,3 +59,28 @@ func.func @no_form(%x: tensor<2xf64>) -> tensor<2xf64> {
   %0 = "tf.Exp"(%x) : (tensor<2xf64>) -> tensor<2xf64>
   return %0 : tensor<2xf64>
 }
+
+// Shape inference leaves an invalid node alone, since it may never run.
+// CHECK-LABEL: @invalid_ranks
+// CHECK: "tf.RFFT"{{.*}}tfl.obstacle
+// CHECK: "tf.Conv2D"{{.*}}tfl.obstacle
+// CHECK: "tf.DepthwiseConv2dNative"{{.*}}tfl.obstacle
+// CHECK: "tf.Conv2DBackpropInput"{{.*}}tfl.obstacle
+func.func @invalid_ranks(%x: tensor<f32>) -> (tensor<*xcomplex<f32>>, tensor<*xf32>, tensor<*xf32>, tensor<f32>) {
+  %length = "tf.Const"() <{value = dense<8> : tensor<1xi32>}> : () -> tensor<1xi32>
+  %sizes = "tf.Const"() <{value = dense<1> : tensor<4xi32>}> : () -> tensor<4xi32>
+  %w = "tf.Const"() <{value = dense<1.0> : tensor<1x1x1x1xf32>}> : () -> tensor<1x1x1x1xf32>
+  %0 = "tf.RFFT"(%x, %length) : (tensor<f32>, tensor<1xi32>) -> tensor<*xcomplex<f32>>
+  %1 = "tf.Conv2D"(%x, %w) {data_format = "NCHW", padding = "SAME", strides = [1, 1, 1, 1]} : (tensor<f32>, tensor<1x1x1x1xf32>) -> tensor<*xf32>
+  %2 = "tf.DepthwiseConv2dNative"(%x, %w) {padding = "SAME", strides = [1, 1, 1, 1]} : (tensor<f32>, tensor<1x1x1x1xf32>) -> tensor<*xf32>
+  %3 = "tf.Conv2DBackpropInput"(%sizes, %w, %x) {padding = "SAME", strides = [1, 1, 1, 1]} : (tensor<4xi32>, tensor<1x1x1x1xf32>, tensor<f32>) -> tensor<f32>
+  return %0, %1, %2, %3 : tensor<*xcomplex<f32>>, tensor<*xf32>, tensor<*xf32>, tensor<f32>
+}
+
+// CHECK-LABEL: @infinite_range_has_no_scale
+// CHECK-NOT: tfl.quantize
+// CHECK: return
+func.func @infinite_range_has_no_scale(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = "tf.FakeQuantWithMinMaxArgs"(%x) {min = 0xFF800000 : f32, max = 1.0 : f32} : (tensor<4xf32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}
