@@ -34,20 +34,22 @@ Value AcrossRow(Value x) {
 Values FuseDilatedConvolution(Operation* op) {
   if (tf::OpType(op) != "BatchToSpaceND") return {};
   const Ints block = KnownInts(op->getOperand(1));
+  if (block.empty() || block.size() > 2) return {};
   const bool is_row = block.size() == 1;
   const Value convolved = is_row ? AcrossRow(op->getOperand(0)) : op->getOperand(0);
-  if (!convolved || block.size() > 2 || !IsPlainConvolution(convolved.getDefiningOp())) return {};
+  if (!convolved || !IsPlainConvolution(convolved.getDefiningOp())) return {};
   Operation* convolution = convolved.getDefiningOp();
   const Value spread = is_row ? AcrossRow(convolution->getOperand(0)) : convolution->getOperand(0);
   Operation* spreader = spread ? tf::DefinedBy(spread, "SpaceToBatchND") : nullptr;
   if (spreader == nullptr || KnownInts(spreader->getOperand(1)) != block) return {};
+  if (RankOf(spreader->getOperand(0)) != std::ssize(block) + 2) return {};
 
   // What is padded and then cropped only rounds the sizes up to whole blocks.
   const Ints paddings = KnownInts(spreader->getOperand(2));
   const Ints crops = KnownInts(op->getOperand(2));
   Sizes margins[2] = {Sizes(4, 0), Sizes(4, 0)};
   for (size_t entry = 0; entry < 2 * block.size(); ++entry) {
-    if (crops.at(entry) > paddings.at(entry)) return {};
+    if (crops.at(entry) < 0 || crops[entry] > paddings.at(entry)) return {};
     margins[entry % 2][entry / 2 + (is_row ? 2 : 1)] = paddings[entry] - crops[entry];
   }
 

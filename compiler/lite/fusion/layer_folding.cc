@@ -124,7 +124,7 @@ Value AbsorbInputScale(Operation* op) {
   const Layout* layout = LayoutOf(op);
   if (layout == nullptr || !op->getOperand(layout->input).hasOneUse()) return {};
   const WithConstant operands = MatchWithConstant(op->getOperand(layout->input), kMul);
-  if (!operands) return {};
+  if (!operands || RankOf(operands.x) == 0) return {};
   // With groups or a depth multiplier, the weights' channels are not the input's.
   const int64_t channels = ShapeOf(op->getOperand(1)).at(layout->input_axis);
   const std::vector<float> factors =

@@ -74,7 +74,7 @@ class LoopMatcher {
         results[index] = last;
       } else if (row && IsCounter(row) && HasRowForEachStep(Initial(variable))) {
         results[index] = outputs;
-      } else if (row && KnownScalar(row) == 0 && ShapeOf(Initial(variable)).front() == 1) {
+      } else if (row && KnownScalar(row) == 0 && ShapeOf(Initial(variable)).at(0) == 1) {
         results[index] = builder.Reshape(last, ShapeOf(Initial(variable)));
       } else {
         return {};

@@ -59,3 +59,15 @@ func.func @movement_goes_into_its_neighbours(%x: tensor<2x3xf32>) -> tensor<1x2x
   %3 = tfl.batch_matmul(%1, %2) : (tensor<1x3xf32>, tensor<3x2xf32>) -> tensor<1x2xf32>
   return %3 : tensor<1x2xf32>
 }
+
+// CHECK-LABEL: @scale_that_broadcasts_a_scalar_is_kept
+// CHECK: tfl.mul
+// CHECK: tfl.fully_connected
+func.func @scale_that_broadcasts_a_scalar_is_kept(%x: tensor<f32>) -> !row {
+  %w = "tfl.pseudo_const"() <{value = dense<[[1.0, 2.0], [3.0, 4.0]]> : tensor<2x2xf32>}> : () -> tensor<2x2xf32>
+  %k = "tfl.pseudo_const"() <{value = dense<[[2.0, 3.0]]> : !row}> : () -> !row
+  %none = "tfl.no_value"() <{value}> : () -> none
+  %0 = tfl.mul(%x, %k) : (tensor<f32>, !row) -> !row
+  %1 = "tfl.fully_connected"(%0, %w, %none) : (!row, tensor<2x2xf32>, none) -> !row
+  return %1 : !row
+}

@@ -86,3 +86,14 @@ func.func @lstm(%xs: tensor<5x1x1xf32>, %h0: !h, %c0: !h) -> !h {
   }) : (!i, !h, !h) -> (!i, !h, !h)
   return %0#1 : !h
 }
+
+// CHECK-LABEL: @empty_block_is_no_dilation
+// CHECK: "tf.BatchToSpaceND"
+func.func @empty_block_is_no_dilation(%x: tensor<1x4x4x1xf32>, %w: tensor<1x1x1x1xf32>) -> tensor<*xf32> {
+  %block = "tf.Const"() <{value = dense<> : tensor<0xi32>}> : () -> tensor<0xi32>
+  %none = "tf.Const"() <{value = dense<> : tensor<0x2xi32>}> : () -> tensor<0x2xi32>
+  %0 = "tf.SpaceToBatchND"(%x, %block, %none) : (tensor<1x4x4x1xf32>, tensor<0xi32>, tensor<0x2xi32>) -> tensor<*xf32>
+  %1 = "tf.Conv2D"(%0, %w) {padding = "VALID", strides = [1, 1, 1, 1]} : (tensor<*xf32>, tensor<1x1x1x1xf32>) -> tensor<*xf32>
+  %2 = "tf.BatchToSpaceND"(%1, %block, %none) : (tensor<*xf32>, tensor<0xi32>, tensor<0x2xi32>) -> tensor<*xf32>
+  return %2 : tensor<*xf32>
+}
