@@ -63,8 +63,10 @@ void DropExtraPrecision(mlir::func::FuncOp function) {
 }  // namespace
 
 void RefuseOp(Operation* op) {
-  const Value typed = op->getNumOperands() > 0 ? op->getOperand(0) : op->getResult(0);
-  Unsupported("it needs ", op->getName().getStringRef().str(), " of ", DTypeOf(typed),
+  const mlir::ValueRange typed = op->getNumOperands() > 0 ? mlir::ValueRange(op->getOperands())
+                                                          : mlir::ValueRange(op->getResults());
+  const std::string of_dtype = typed.empty() ? "" : StrCat(" of ", DTypeOf(typed.front()));
+  Unsupported("it needs ", op->getName().getStringRef().str(), of_dtype,
               ", which TensorFlow Lite lacks");
 }
 
