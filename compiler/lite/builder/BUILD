@@ -34,6 +34,7 @@ weir_cc_library(
         ":values",
         "//compiler/dialect/tf",
         "//compiler/dialect/tfl",
+        "//runtime/kernels:dims",
         "//runtime/kernels:movement",
     ],
 )
@@ -41,7 +42,10 @@ weir_cc_library(
 weir_cc_library(
     name = "layers",
     pch = "mlir",
-    deps = [":builder"],
+    deps = [
+        ":builder",
+        "//runtime/kernels:dims",
+    ],
 )
 
 weir_cc_library(

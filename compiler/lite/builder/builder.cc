@@ -5,6 +5,7 @@
 
 #include "compiler/dialect/tf/values.h"
 #include "compiler/lite/builder/kernel_types.h"
+#include "runtime/kernels/dims.h"
 
 namespace weir::lite {
 namespace {
@@ -170,9 +171,9 @@ Size Builder::Combine(Kind kind, const Size& a, const Size& b) {
   if (b.number == neutral) return a;
   if (a.number == neutral && (kind == kAdd || kind == kMul)) return b;
   if (a.value || b.value) return Binary(kind, Int(a), Int(b));
-  if (kind == kMul) return a.number * b.number;
+  if (kind == kMul) return kernels::CheckedMultiply(a.number, b.number);
   if (kind == kFloorDiv) return llvm::divideFloorSigned(a.number, b.number);
-  return kind == kAdd ? a.number + b.number : a.number - b.number;
+  return kernels::CheckedAdd(a.number, kernels::CheckedMultiply(b.number, kind == kAdd ? 1 : -1));
 }
 
 Size Builder::Product(llvm::ArrayRef<Size> sizes) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/kernels/dims.h"
+
 namespace weir::lite {
 namespace {
 
@@ -10,7 +12,9 @@ using enum Kind;
 constexpr int64_t kGates = 4;
 constexpr int64_t kMostProductAxes = 5;
 
-int64_t Span(int64_t taps, int64_t dilation) { return (taps - 1) * dilation + 1; }
+int64_t Span(int64_t taps, int64_t dilation) {
+  return kernels::CheckedAdd(kernels::CheckedMultiply(taps - 1, dilation), 1);
+}
 
 Ints ConvolvedShape(Ints shape, const Ints& filter, const Stepping& stepping) {
   for (size_t axis = 0; axis < stepping.strides.size(); ++axis) {
