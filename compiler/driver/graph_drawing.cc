@@ -81,6 +81,7 @@ class FunctionDrawer {
 
   void AddCluster(tf_device::ClusterFuncOp call) {
     auto cluster = symbols_.lookup<FuncOp>(call.getFunc());
+    if (cluster.isExternal()) return AddNode(call, /*cluster=*/"");
     Alias(cluster.getArguments(), call->getOperands());
     for (mlir::Operation& op : cluster.front().without_terminator()) {
       AddNode(&op, cluster.getName());
