@@ -66,7 +66,10 @@ LogicalResult Reorder(Operation* replicated, Operation* metadata) {
   }
   const int64_t cores =
       metadata != nullptr ? Number(metadata, kNumCoresPerReplica, 1) : first->getNumOperands();
-  if (cores < 1 || cores > kMaxDevices) return CoresPerReplica(metadata);
+  if (cores < 1 || cores > kMaxDevices) {
+    if (metadata != nullptr) return CoresPerReplica(metadata);
+    return first->emitOpError("has more parts than ") << kMaxDevices;
+  }
   if (mlir::failed(CheckAlike(replicated, is_packed ? 1 : cores))) return mlir::failure();
 
   SmallVector<Value> parts;
