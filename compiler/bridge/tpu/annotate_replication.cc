@@ -1,8 +1,8 @@
 // tf-annotate-parameter-replication: marks the arguments of a replicated cluster that are equal on
 // all replicas, which are mirrored variables and values from outside the `replicate`.
 //
-//   func.func @f(%x: tensor<f32>)  =>  @f(%x: tensor<f32> {mhlo.is_same_data_across_replicas =
-//   true})
+//   func.func @f(%x: tensor<f32>)
+//     =>  func.func @f(%x: tensor<f32> {mhlo.is_same_data_across_replicas = true})
 
 #include "compiler/bridge/tpu/attributes.h"
 #include "compiler/bridge/tpu/cluster_calls.h"

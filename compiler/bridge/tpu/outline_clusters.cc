@@ -1,7 +1,7 @@
 // tf-device-cluster-outlining: moves the body of each cluster into a function.
 //
-//   %y = "tf_device.cluster"() ({ ... %x ... })  =>  %y = "tf_device.cluster_func"(%x) {func =
-//   @_func}
+//   %y = "tf_device.cluster"() ({ ... %x ... })
+//     =>  %y = "tf_device.cluster_func"(%x) {func = @_func}
 
 #include "compiler/bridge/tpu/attributes.h"
 #include "compiler/bridge/tpu/passes.h"
