@@ -131,5 +131,6 @@ weir_cc_test(
         ":key_index",
         ":movement",
         "//runtime/core:tensor",
+        "//runtime/kernels/linear_algebra:factorization",
     ],
 )

@@ -9,6 +9,7 @@
 #include "runtime/kernels/assets.h"
 #include "runtime/kernels/kernel_testing.h"
 #include "runtime/kernels/key_index.h"
+#include "runtime/kernels/linear_algebra/factorization.h"
 #include "runtime/kernels/movement.h"
 
 namespace weir::kernels {
@@ -24,6 +25,22 @@ TEST(Movement, TransposesElementsOfEverySize) {
 TEST(Movement, RefusesRowsOutsideTheTensor) {
   EXPECT_THROW(TakeRows(ParseTensor("string[2] a|b"), Dims{2}), Failure);
   EXPECT_THROW(TakeRows(ParseTensor("string[2] a|b"), Dims{-2}), Failure);
+}
+
+using Factorization = KernelTest;
+
+TEST_F(Factorization, RefusesHugeResultsOfEmptyMatrices) {
+  EXPECT_THROW(Call({MakeQr, "Qr", 2, {{"full_matrices", true}}}, {"float32[4294967296,0]"}),
+               Failure);
+  EXPECT_THROW(
+      Call({MakeMatrixDeterminant, "MatrixDeterminant"}, {"float32[1000000000000000,0,0]"}),
+      Failure);
+}
+
+TEST_F(Factorization, TakesNoTimeOverEmptyResults) {
+  EXPECT_EQ(Show({MakeMatrixInverse, "MatrixInverse", 1, {{"adjoint", false}}},
+                 {"float32[1000000000000000,0,0]"}),
+            "float32[1000000000000000,0,0]");
 }
 
 TEST(Arithmetic, IntegersWrap) {

@@ -6,6 +6,7 @@ weir_cc_library(
     name = "factorization",
     deps = [
         ":matrix",
+        "//runtime/core:memory",
         "//runtime/kernels:kernel",
         "//runtime/kernels:operands",
     ],

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/core/memory.h"
 #include "runtime/kernels/linear_algebra/matrix.h"
 #include "runtime/kernels/operands.h"
 
@@ -45,10 +46,11 @@ class Batch {
     return matrix;
   }
 
-  // Calls `visit(index, matrix)` on each, with real or complex elements as the dtype has.
+  // Calls `visit(index, matrix)` on each, with real or complex elements as the dtype has. It
+  // visits none if the results have no elements, since an empty tensor may have any dimensions.
   template <typename Visit>
-  void ForEach(const Visit& visit) const {
-    const int64_t count = ElementCount(shape());
+  void ForEach(int64_t result_size, const Visit& visit) const {
+    const int64_t count = result_size == 0 ? 0 : ElementCount(shape());
     for (int64_t index = 0; index < count; ++index) {
       IsComplex(dtype()) ? visit(index, At<Complex>(index)) : visit(index, At<double>(index));
     }
@@ -69,7 +71,13 @@ class Output {
  public:
   Output(const Batch& batch, const Dims& each) : dtype_(batch.dtype()), shape_(batch.shape()) {
     shape_.insert(shape_.end(), each.begin(), each.end());
+
+    // Empty matrices can have results of any size.
+    const int64_t parts = size() * (IsComplex(dtype_) ? 2 : 1);
+    RequireAllocatable(parts * int64_t{sizeof(double)});
   }
+
+  int64_t size() const { return ElementCount(shape_); }
 
   void Append(Complex value) {
     parts_.push_back(value.real());
@@ -132,7 +140,7 @@ Kernel MakeLu(const KernelNode& node) {
     batch.RequireSquare();
     Output packed(batch, {batch.rows(), batch.rows()});
     std::vector<int64_t> orders;
-    batch.ForEach([&](int64_t /*index*/, auto matrix) {
+    batch.ForEach(packed.size(), [&](int64_t /*index*/, auto matrix) {
       const LuFactors lu(std::move(matrix), context.run());
       lu.RequireInvertible();
       packed.Append(lu.packed.values);
@@ -151,7 +159,7 @@ Kernel MakeMatrixInverse(const KernelNode& node) {
     const Batch batch(context.input(0));
     batch.RequireSquare();
     Output inverses(batch, {batch.rows(), batch.rows()});
-    batch.ForEach([&]<typename T>(int64_t /*index*/, const Matrix<T>& matrix) {
+    batch.ForEach(inverses.size(), [&]<typename T>(int64_t /*index*/, const Matrix<T>& matrix) {
       const LuFactors<T> lu(adjoint ? matrix.Adjoint() : matrix, context.run());
       inverses.Append(lu.Solve(Matrix<T>::Identity(matrix.rows, matrix.rows)).values);
     });
@@ -166,7 +174,7 @@ Kernel MakeMatrixSolve(const KernelNode& node) {
     batch.RequireSquare();
     batch.RequireRightSides(right);
     Output solutions(batch, {batch.rows(), right.columns()});
-    batch.ForEach([&]<typename T>(int64_t index, const Matrix<T>& matrix) {
+    batch.ForEach(solutions.size(), [&]<typename T>(int64_t index, const Matrix<T>& matrix) {
       const LuFactors<T> lu(adjoint ? matrix.Adjoint() : matrix, context.run());
       solutions.Append(lu.Solve(right.At<T>(index)).values);
     });
@@ -179,7 +187,7 @@ Kernel MakeMatrixDeterminant(const KernelNode& /*node*/) {
     const Batch batch(context.input(0));
     batch.RequireSquare();
     Output determinants(batch, {});
-    batch.ForEach([&](int64_t /*index*/, auto matrix) {
+    batch.ForEach(determinants.size(), [&](int64_t /*index*/, auto matrix) {
       const Determinant determinant(LuFactors(std::move(matrix), context.run()));
       determinants.Append(determinant.sign * std::exp(determinant.logarithm));
     });
@@ -193,7 +201,7 @@ Kernel MakeLogMatrixDeterminant(const KernelNode& /*node*/) {
     batch.RequireSquare();
     Output signs(batch, {});
     Output logarithms(batch, {});
-    batch.ForEach([&](int64_t /*index*/, auto matrix) {
+    batch.ForEach(signs.size(), [&](int64_t /*index*/, auto matrix) {
       const Determinant determinant(LuFactors(std::move(matrix), context.run()));
       signs.Append(determinant.sign);
       logarithms.Append(determinant.logarithm);
@@ -216,7 +224,7 @@ Kernel MakeMatrixSolveLs(const KernelNode& node) {
                                : std::numeric_limits<float>::epsilon();
 
     Output solutions(batch, {batch.columns(), right.columns()});
-    batch.ForEach([&]<typename T>(int64_t index, const Matrix<T>& matrix) {
+    batch.ForEach(solutions.size(), [&]<typename T>(int64_t index, const Matrix<T>& matrix) {
       solutions.Append(
           LeastSquares(matrix, right.At<T>(index), fast ? regularizer : 0, epsilon, context.run())
               .values);
@@ -231,7 +239,7 @@ Kernel MakeQr(const KernelNode& node) {
     const int64_t inner = full ? batch.rows() : std::min(batch.rows(), batch.columns());
     Output q(batch, {batch.rows(), inner});
     Output r(batch, {inner, batch.columns()});
-    batch.ForEach([&](int64_t /*index*/, auto matrix) {
+    batch.ForEach(q.size(), [&](int64_t /*index*/, auto matrix) {
       const QrFactors factors(std::move(matrix), full, context.run());
       q.Append(factors.q.values);
       r.Append(factors.r.values);
@@ -250,7 +258,7 @@ Kernel MakeSvd(const KernelNode& node) {
     Output values(batch, {count});
     Output u(batch, {batch.rows(), full ? batch.rows() : count});
     Output v(batch, {batch.columns(), full ? batch.columns() : count});
-    batch.ForEach([&](int64_t /*index*/, const auto& matrix) {
+    batch.ForEach(u.size() + v.size(), [&](int64_t /*index*/, const auto& matrix) {
       const SingularFactors factors(matrix, full, context.run());
       values.Append(factors.values);
       u.Append(factors.u.values);
@@ -268,7 +276,7 @@ Kernel MakeSelfAdjointEig(const KernelNode& node) {
     batch.RequireSquare();
     Output values(batch, {batch.rows()});
     Output vectors(batch, {batch.rows(), batch.rows()});
-    batch.ForEach([&](int64_t /*index*/, auto matrix) {
+    batch.ForEach(values.size(), [&](int64_t /*index*/, auto matrix) {
       const EigenFactors factors(std::move(matrix), context.run());
       values.Append(factors.values);
       vectors.Append(factors.vectors.values);
