@@ -1,6 +1,7 @@
 #include "runtime/core/tensor.h"
 
 #include <cstring>
+#include <utility>
 
 #include "runtime/core/memory.h"
 
@@ -10,11 +11,41 @@ namespace {
 // Leaves room to multiply by any element size.
 constexpr int64_t kMostElements = int64_t{1} << 56;
 
-template <typename T>
+std::shared_ptr<std::byte> AllocateStrings(int64_t count) {
+  RequireAllocatable(count * int64_t{sizeof(std::string)});
+  auto strings = std::make_shared<std::vector<std::string>>(count);
+  return {strings, reinterpret_cast<std::byte*>(strings->data())};
+}
+
+struct ObjectBlock {
+  std::vector<ObjectRef> objects;
+  ObjectBlock* next_to_delete = nullptr;
+};
+
+// An object may hold tensors of other objects, as deeply as a loop cares to nest them. The
+// outermost call deletes them all in turn, since recursion would overflow the stack.
+struct ObjectBlockDeleter {
+  void operator()(ObjectBlock* block) const {
+    thread_local ObjectBlock* waiting = nullptr;
+    thread_local bool is_deleting = false;
+
+    block->next_to_delete = std::exchange(waiting, block);
+    if (is_deleting) return;
+
+    is_deleting = true;
+    while (ObjectBlock* next = waiting) {
+      waiting = next->next_to_delete;
+      delete next;
+    }
+    is_deleting = false;
+  }
+};
+
 std::shared_ptr<std::byte> AllocateObjects(int64_t count) {
-  RequireAllocatable(count * static_cast<int64_t>(sizeof(T)));
-  auto objects = std::make_shared<std::vector<T>>(count);
-  return {objects, reinterpret_cast<std::byte*>(objects->data())};
+  RequireAllocatable(count * int64_t{sizeof(ObjectRef)});
+  const std::shared_ptr<ObjectBlock> block(new ObjectBlock{std::vector<ObjectRef>(count)},
+                                           ObjectBlockDeleter());
+  return {block, reinterpret_cast<std::byte*>(block->objects.data())};
 }
 
 int64_t StrideOf(DType dtype) {
@@ -111,9 +142,9 @@ Tensor Tensor::Uninitialized(DType dtype, Dims shape) {
   if (IsPlainData(dtype)) {
     tensor.data_ = AllocateBytes(tensor.byte_size());
   } else if (dtype == DType::kString) {
-    tensor.data_ = AllocateObjects<std::string>(tensor.size_);
+    tensor.data_ = AllocateStrings(tensor.size_);
   } else {
-    tensor.data_ = AllocateObjects<ObjectRef>(tensor.size_);
+    tensor.data_ = AllocateObjects(tensor.size_);
   }
   return tensor;
 }

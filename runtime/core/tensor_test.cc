@@ -21,6 +21,22 @@ TEST(Tensor, RowsShareTheirElements) {
   EXPECT_TRUE(whole.exclusive());
 }
 
+TEST(Tensor, FreesObjectsThatAreNestedDeeperThanTheStack) {
+  struct Box : Object {
+    Tensor contents;
+  };
+  ObjectRef outermost = std::make_shared<Box>();
+  const std::weak_ptr<Object> innermost = outermost;
+  for (int depth = 0; depth < 300'000; ++depth) {
+    auto box = std::make_shared<Box>();
+    box->contents = Tensor::Scalar(outermost);
+    outermost = box;
+  }
+
+  outermost.reset();
+  EXPECT_TRUE(innermost.expired());
+}
+
 TEST(Float16, EveryValueSurvivesWidening) {
   for (int bits = 0; bits < 0x7c01; ++bits) {
     Float16 half{};

@@ -87,8 +87,8 @@ struct Container : Object {
   const Rules rules;
   // The shapes of the items that reads have cleared.
   std::map<int64_t, PartialShape> cleared;
-  // One for each gradient computation, by its `source`.
-  std::map<std::string, ObjectRef> gradients;
+  // A handle for each gradient computation, by its `source`.
+  std::map<std::string, Tensor> gradients;
   bool closed = false;
 };
 
@@ -195,9 +195,9 @@ Kernel MakeTensorArrayConcat(const KernelNode& node) {
 Kernel MakeTensorArrayGradient(const KernelNode& node) {
   return Locked([source = node.attributes.Get<std::string>("source")](KernelContext& context,
                                                                       Container& array) {
-    ObjectRef& gradient = array.gradients[source];
-    if (!gradient) gradient = array.NewGradient();
-    context.SetOutput(0, MakeHandle(DType::kResource, gradient));
+    Tensor& gradient = array.gradients[source];
+    if (!gradient.valid()) gradient = MakeHandle(DType::kResource, array.NewGradient());
+    context.SetOutput(0, gradient);
     context.SetOutput(1, context.TakeInput(1));
   });
 }
