@@ -169,6 +169,14 @@ TEST_P(CompileTest, AFailedCheckGivesItsMessage) {
               HasSubstr("too large"));
 }
 
+TEST_P(CompileTest, ACheckWithAnEmptyMessageIsKept) {
+  const Array x = Input({1});
+  Check(x < 5, "");
+  Finish({x});
+  std::vector<Tensor> results;
+  EXPECT_FALSE(executable_->Run(std::array{Tensor::Vector<float>({6})}, results, {}).ok());
+}
+
 TEST_P(CompileTest, CompilationsShareTheirPackedWeights) {
   options_.shared = MakeSharedParts();
   Finish({MatMul(Input({4, 64}), Weights({64, 64}))});

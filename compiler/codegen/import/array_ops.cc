@@ -125,8 +125,9 @@ IndexingDimensions DimensionsOf(stablehlo::ScatterDimensionNumbersAttr x) {
 std::vector<View> ImportCustomCall(Builder& builder, stablehlo::CustomCallOp op,
                                    std::span<const View> operands) {
   if (op.call_target_name() == stablehlo::kCheckTarget) {
+    // The passes know a kernel that checks by its message, so that must not be empty.
     auto message = op.Get<mlir::StringAttr>(stablehlo::kCheckMessage);
-    builder.Check(operands[0], message ? message.str() : "a check failed");
+    builder.Check(operands[0], message && !message.empty() ? message.str() : "a check failed");
     return {};
   }
   if (op.call_target_name() != stablehlo::kDimsTarget) {
