@@ -44,7 +44,10 @@ weir_cc_library(
 weir_cc_library(
     name = "constant_view",
     hot = True,
-    deps = [":graph"],
+    deps = [
+        ":graph",
+        "//runtime/core:memory",
+    ],
 )
 
 weir_cc_library(

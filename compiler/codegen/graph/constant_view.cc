@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "runtime/core/memory.h"
+
 namespace weir::codegen {
 namespace {
 
@@ -27,6 +29,9 @@ void CopyElements(const Graph& graph, const View& source, Tensor& to, const View
 }  // namespace
 
 std::vector<int64_t> ElementOffsets(const Extents& shape, const Extents& strides) {
+  // A broadcast makes a view of any size from a small constant.
+  RequireAllocatable((Product(shape) * int64_t{sizeof(int64_t)}).constant());
+
   std::vector<int64_t> offsets = {0};
   for (size_t axis = 0; axis < shape.size(); ++axis) {
     std::vector<int64_t> finer;
