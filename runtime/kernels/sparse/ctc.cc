@@ -98,7 +98,8 @@ class BeamSearch {
 
   void Step(std::span<const double> logits) {
     const double total = std::accumulate(logits.begin(), logits.end(), kImpossible, LogAdd);
-    Require(std::isfinite(total), "the logits must be finite");
+    const bool has_nan = std::ranges::any_of(logits, [](double x) { return std::isnan(x); });
+    Require(std::isfinite(total) && !has_nan, "the logits must be finite");
     const std::vector<int64_t> previous = Ranked();
     for (const int64_t id : previous) prefixes_[id].before = prefixes_[id].now;
     for (const int64_t id : previous) Continue(prefixes_[id], logits, total);

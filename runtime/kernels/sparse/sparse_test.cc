@@ -125,6 +125,15 @@ TEST_F(Sparse, BeamSearchFindsWhatGreedyDecodingMisses) {
             "int64[1,2] 0 0; int64[1] 0; int64[2] 1 1; float64[1,1] -0.446287");
 }
 
+TEST_F(Sparse, BeamSearchRefusesANanAmongFiniteLogits) {
+  EXPECT_EQ(Show({MakeCtcBeamSearchDecoder,
+                  "CTCBeamSearchDecoder",
+                  4,
+                  {{"beam_width", 2}, {"merge_repeated", false}}},
+                 {"float64[1,1,2] 0 nan", "int32[1] 1"}),
+            "the logits must be finite");
+}
+
 using Ragged = KernelTest;
 
 // [[[a b] []] [] [[c]]]
