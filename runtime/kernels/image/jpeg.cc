@@ -136,6 +136,8 @@ class Encoder {
   Encoder(const Encoder&) = delete;
   Encoder& operator=(const Encoder&) = delete;
   ~Encoder() {
+    // libjpeg frees the buffer as it grows, and tells of the new one only when asked to finish.
+    if (bytes_ != nullptr) codec_.dest->term_destination(&codec_);
     jpeg_destroy_compress(&codec_);
     std::free(bytes_);
   }
