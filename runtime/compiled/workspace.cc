@@ -104,9 +104,10 @@ void Workspace::PlaceBuffers(int threads) {
   std::vector<int64_t> thread_strides;
   for (const CompiledProgram::Buffer& buffer : program_.buffers) {
     const int64_t bytes = std::max<int64_t>(0, buffer.bytes.Evaluate(symbols_));
-    const int64_t lines = (bytes + kCacheLineBytes - 1) / kCacheLineBytes * kCacheLineBytes;
     const int copies = buffer.space == Space::kThread ? threads : buffer.space == Space::kArena;
     if (copies > 0) RequireAllocatable(bytes);
+    const int64_t lines =
+        copies > 0 ? (bytes + kCacheLineBytes - 1) / kCacheLineBytes * kCacheLineBytes : 0;
     ranges.push_back({lines * copies, buffer.first_use, buffer.last_use});
     thread_strides.push_back(buffer.space == Space::kThread ? lines : 0);
   }

@@ -178,7 +178,7 @@ std::optional<Extent> ExactDiv(const Extent& a, const Extent& b) {
   if (b == 0) return std::nullopt;
   if (a.is_constant() && b.is_constant()) {
     const int64_t quotient = FloorDivide(a.constant_, b.constant_);
-    return quotient * b.constant_ == a.constant_ ? std::optional<Extent>(quotient) : std::nullopt;
+    return a.constant_ % b.constant_ == 0 ? std::optional<Extent>(quotient) : std::nullopt;
   }
 
   // Long division.
@@ -221,7 +221,9 @@ Extent FloorDiv(const Extent& a, const Extent& b) {
   const int64_t carried = FloorDivide(a.constant_, divisor);
   if (!rest.empty()) {
     for (Term& term : rest) term.coefficient /= common;
-    const Extent numerator((a.constant_ - carried * divisor) / common, std::move(rest));
+    const int64_t truncated = a.constant_ % divisor;
+    const int64_t remainder = truncated < 0 ? truncated + divisor : truncated;
+    const Extent numerator(remainder / common, std::move(rest));
     whole.push_back({1, {Factor{-1, numerator, divisor / common}}});
   }
   return {carried, std::move(whole)};

@@ -46,6 +46,11 @@ TEST(Extent, QuotientsAgreeWithIntegerArithmetic) {
   }
 }
 
+TEST(Extent, DividesTheLeastInteger) {
+  EXPECT_EQ(ExactDiv(Extent(INT64_MIN), 3), std::nullopt);
+  EXPECT_EQ(FloorDiv(kA + INT64_MIN, 3), FloorDiv(kA + 1, 3) + (INT64_MIN / 3 - 1));
+}
+
 TEST(Extent, OverflowIsAnError) { EXPECT_THROW(Extent(INT64_MAX) * 2, Failure); }
 
 }  // namespace

@@ -268,11 +268,11 @@ Ragged Batch(const Tensor& encoded, int64_t ragged_rank, DType dtype, bool unifo
       parts.push_back(row.values.Reshaped(Joined({1}, row.values.shape())));
       continue;
     }
-    levels[0].push_back(levels[0].back() + row.RowsAt(0));
+    levels[0].push_back(CheckedAdd(levels[0].back(), row.RowsAt(0)));
     for (int64_t level = 0; level < ragged_rank; ++level) {
       const int64_t base = levels[level + 1].back();
       for (const int64_t split : std::span(row.levels[level]).subspan(1))
-        levels[level + 1].push_back(base + split);
+        levels[level + 1].push_back(CheckedAdd(base, split));
     }
     parts.push_back(row.values);
   }
