@@ -20,6 +20,14 @@ weir_cc_library(
 )
 
 weir_cc_library(
+    name = "gradient_defs",
+    deps = [
+        "//compiler/formats/proto:graph_proto",
+        "//runtime/core:status",
+    ],
+)
+
+weir_cc_library(
     name = "library",
     pch = "protobuf",
     textual_hdrs = ["other_tensorflow_ops.inc"],
@@ -54,6 +62,7 @@ weir_cc_library(
     pch = "protobuf",
     visibility = ["//visibility:public"],
     deps = [
+        ":gradient_defs",
         ":graph_only_ops",
         ":node_draft",
         "//compiler/formats/files:error_context",
@@ -65,7 +74,10 @@ weir_cc_library(
 weir_cc_library(
     name = "import",
     pch = "protobuf",
-    deps = [":graph"],
+    deps = [
+        ":gradient_defs",
+        ":graph",
+    ],
 )
 
 weir_cc_library(

@@ -7,14 +7,12 @@
 #include "compiler/formats/graphdef/node_graph.h"
 #include "compiler/formats/graphdef/unknown_outputs.h"
 #include "compiler/formats/proto/tensors.h"
+#include "compiler/graph/gradient_defs.h"
 #include "compiler/graph/graph_only_ops.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace weir::graph {
 namespace {
-
-// In a FunctionDefLibrary. Weir's message leaves it out, since running a model does not need it.
-constexpr int kGradientField = 2;
 
 // An input that named the node could not be read back.
 void RequireValidName(std::string_view name) {
@@ -273,11 +271,7 @@ std::shared_ptr<const proto::Graph> Graph::Snapshot() const {
     shared->Share(std::move(function), *message.mutable_library()->mutable_function());
   }
   for (const auto& [function, gradient] : library_.gradients()) {
-    proto::Function::Output pair;
-    pair.set_key(function);
-    pair.set_value(gradient);
-    message.mutable_library()->mutable_unknown_fields()->AddLengthDelimited(
-        kGradientField, std::string_view(pair.SerializeAsString()));
+    AddGradientDef(function, gradient, *message.mutable_library());
   }
   message.mutable_versions()->set_producer(producer_);
   return {shared, &message};

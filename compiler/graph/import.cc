@@ -7,6 +7,7 @@
 
 #include "compiler/formats/graphdef/node_graph.h"
 #include "compiler/formats/proto/tensors.h"
+#include "compiler/graph/gradient_defs.h"
 #include "compiler/graph/graph_only_ops.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -31,6 +32,9 @@ class Importer {
     graph_.NoteProducer(message_->versions().producer());
     for (const proto::Function& function : message_->library().function()) {
       graph_.AddFunction({message_, &function});
+    }
+    for (const GradientDef& pair : GradientDefsOf(message_->library())) {
+      graph_.SetGradient(pair.key(), pair.value());
     }
     ChoosePrefix();
     ChooseNames();

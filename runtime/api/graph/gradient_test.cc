@@ -6,6 +6,7 @@
 #include "compiler/gradients/backpropagation.h"
 #include "compiler/gradients/rules.h"
 #include "compiler/graph/function.h"
+#include "compiler/graph/import.h"
 #include "runtime/api/graph/gradient_cases.h"
 #include "runtime/api/graph/graph_session.h"
 
@@ -154,6 +155,17 @@ TEST(Gradients, FlowThroughCalls) {
   Node& node = example.graph().Add(std::move(call),
                                    {{Op("Wave", {x, x}).output(), example.X(Dims()).output()}});
   ExpectAgreement(example, {Value(example.scope(), {&node})});
+}
+
+TEST(Gradients, OfFunctionsSurviveAnImport) {
+  Example source;
+  Define(source, "Squared", 1, [](const Values& x) { return Square(x[0]); });
+  Define(source, "SquaredGradient", 2, [](const Values& x) { return x[0] * x[1]; });
+  source.graph().SetGradient("Squared", "SquaredGradient");
+
+  Graph copy;
+  ImportCopy(source.graph(), {}, copy);
+  EXPECT_EQ(copy.library().FindGradient("Squared"), "SquaredGradient");
 }
 
 TEST(Gradients, CanBeDifferentiatedAgain) {
