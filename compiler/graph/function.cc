@@ -182,8 +182,11 @@ std::vector<Output> InlineFunction(const proto::Function& function, std::span<co
     Node* node = copies[edge.node];
     if (node == nullptr) Unsupported("function '", signature.name(), "' has a loop of nodes");
     const std::vector<formats::NodePort> ports = OutputPorts(*node);
-    const auto first = std::ranges::find(ports, edge.output, &formats::NodePort::name);
-    return {node, static_cast<int>(edge.output.empty() ? 0 : first - ports.begin()) + edge.index};
+    const auto first = edge.output.empty()
+                           ? ports.begin()
+                           : std::ranges::find(ports, edge.output, &formats::NodePort::name);
+    if (edge.index >= ports.end() - first) Fail(Describe(*node), " has no output ", edge.index);
+    return {node, static_cast<int>(first - ports.begin()) + edge.index};
   };
 
   std::vector<formats::Edge> results;
@@ -191,6 +194,7 @@ std::vector<Output> InlineFunction(const proto::Function& function, std::span<co
     const auto ret = std::ranges::find(function.ret(), arg.name(), &proto::Function::Output::key);
     Require(ret != function.ret().end(), "nothing is returned as '", arg.name(), "'");
     results.push_back(body.Resolve(ret->value()));
+    Require(!results.back().is_control(), "'", ret->value(), "' is returned, but is no tensor");
   }
   for (const auto& [position, edges] : body.Schedule(results)) {
     NodeInputs operands;
@@ -207,8 +211,7 @@ std::vector<Output> InlineFunction(const proto::Function& function, std::span<co
   }
 
   std::vector<Output> outputs;
-  for (const formats::Edge& result : results)
-    graph.RequireOwn(outputs.emplace_back(resolve(result)));
+  for (const formats::Edge& result : results) outputs.push_back(resolve(result));
   return outputs;
 }
 

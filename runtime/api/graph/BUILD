@@ -93,6 +93,7 @@ weir_cc_test(
         ":gradient_checker",
         ":op_runner",
         ":partial_run",
+        "//compiler/formats/proto:graph_proto",
         "//compiler/gradients:rules",
         "//compiler/graph:function",
         "//compiler/graph:import",

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "compiler/formats/proto/graph.pb.h"
 #include "compiler/gradients/backpropagation.h"
 #include "compiler/gradients/rules.h"
 #include "compiler/graph/function.h"
@@ -155,6 +156,26 @@ TEST(Gradients, FlowThroughCalls) {
   Node& node = example.graph().Add(std::move(call),
                                    {{Op("Wave", {x, x}).output(), example.X(Dims()).output()}});
   ExpectAgreement(example, {Value(example.scope(), {&node})});
+}
+
+TEST(Gradients, RefuseAFunctionThatReturnsNoTensor) {
+  Example inner;
+  const Value x = inner.X({1});
+  const auto function = MakeFunction(
+      inner.graph(), {.name = "Damaged", .inputs = {x.output()}, .outputs = {Square(x).output()}});
+
+  for (const std::string& returned : {"^" + function->signature().input_arg(0).name(),
+                                      function->node_def(0).name() + ":none:2147483647"}) {
+    function->mutable_ret(0)->set_value(returned);
+    Example user;
+    user.graph().AddFunction(function);
+    const Value argument = user.X({1});
+    const Value y = Op("Damaged", {argument});
+    const Status status = Capture([&] {
+      gradients::AddGradients(user.graph(), "gradients", {{y.output()}}, {{argument.output()}});
+    });
+    EXPECT_THAT(status.message(), testing::ContainsRegex("is no tensor|has no output"));
+  }
 }
 
 TEST(Gradients, OfFunctionsSurviveAnImport) {
