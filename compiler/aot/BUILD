@@ -189,6 +189,7 @@ weir_cc_test(
         ":compile_library",
         ":size_solver",
         "//runtime/aot:cpu_features",
+        "//runtime/aot:signature_choice",
         "//runtime/api:session_testing",
     ],
 )

@@ -16,6 +16,7 @@
 #include "compiler/codegen/target/arithmetic_features.h"
 #include "compiler/ops/builtin_ops.h"
 #include "runtime/aot/cpu_features.h"
+#include "runtime/aot/signature_choice.h"
 #include "runtime/api/session.h"
 #include "runtime/api/session_testing.h"
 
@@ -140,6 +141,21 @@ TEST(LibraryTest, EveryHostKernelHasAPortableFormUnlessItNeedsAnotherLibrary) {
   EXPECT_EQ(CheckPortable(factories, target).message(), "");
   EXPECT_THAT(CheckPortable({FactorySymbol("MakeRegexReplace")}, target).message(),
               HasSubstr("re2::"));
+}
+
+TEST(SignatureChoiceTest, PositionsAreThoseOfTheFirstVariant) {
+  const weir_tensor reals[] = {{"a", WEIR_FLOAT32}, {"b", WEIR_FLOAT32}};
+  const weir_tensor integers[] = {{"b", WEIR_INT32}, {"a", WEIR_INT32}};
+  const weir_signature signatures[] = {{"f", {reals, 2}}, {"f", {integers, 2}}};
+  const int32_t a = 1;
+  const int32_t b = 2;
+  const weir_tensor given[] = {{nullptr, WEIR_INT32, 0, nullptr, &a},
+                               {nullptr, WEIR_INT32, 0, nullptr, &b}};
+
+  const SignatureChoice choice = ChooseSignature(signatures, "", given);
+  EXPECT_EQ(choice.position, 1);
+  EXPECT_EQ(choice.inputs[0].scalar<int32_t>(), b);
+  EXPECT_EQ(choice.inputs[1].scalar<int32_t>(), a);
 }
 
 TEST(CpuFeaturesTest, AgreeWithLlvmAboutThisMachine) {

@@ -30,7 +30,9 @@ std::string ListOf(std::span<const weir_tensor> inputs) {
   return text.empty() ? "no inputs" : text;
 }
 
+// An input without a name is the one at its position in `listed`.
 std::vector<Tensor> Arrange(std::span<const weir_tensor> wanted,
+                            std::span<const weir_tensor> listed,
                             std::span<const weir_tensor> given) {
   if (given.size() != wanted.size()) {
     Fail("got ", given.size(), " inputs, but the library takes ", ListOf(wanted));
@@ -38,14 +40,14 @@ std::vector<Tensor> Arrange(std::span<const weir_tensor> wanted,
   std::vector<Tensor> arranged(wanted.size());
   for (size_t index = 0; index < given.size(); ++index) {
     const weir_tensor& input = given[index];
+    const char* name = input.name != nullptr ? input.name : listed[index].name;
     const auto is_named = [&](const weir_tensor& candidate) {
-      return PlainName(candidate.name) == PlainName(input.name);
+      return PlainName(candidate.name) == PlainName(name);
     };
-    const size_t position = input.name == nullptr || is_named(wanted[index])
-                                ? index
-                                : std::ranges::find_if(wanted, is_named) - wanted.begin();
+    const size_t position =
+        is_named(wanted[index]) ? index : std::ranges::find_if(wanted, is_named) - wanted.begin();
     if (position == wanted.size()) {
-      Fail("there is no input '", input.name, "'; the library takes ", ListOf(wanted));
+      Fail("there is no input '", name, "'; the library takes ", ListOf(wanted));
     }
     Require(!arranged[position].valid(), "input '", wanted[position].name, "' is given twice");
     try {
@@ -72,10 +74,13 @@ SignatureChoice ChooseSignature(std::span<const weir_signature> signatures, std:
   if (name.empty()) name = signatures.front().name;
 
   SignatureChoice choice;
+  // The header's positions are those of the first variant, and later ones may have another order.
+  const weir_signature* first = nullptr;
   for (const weir_signature& signature : signatures) {
     if (signature.name != name) continue;
+    if (first == nullptr) first = &signature;
     choice = {static_cast<size_t>(&signature - signatures.data()),
-              Arrange(InputsOf(signature), inputs)};
+              Arrange(InputsOf(signature), InputsOf(*first), inputs)};
     if (std::ranges::equal(InputsOf(signature), choice.inputs, Admits)) return choice;
   }
 
