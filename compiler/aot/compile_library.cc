@@ -153,6 +153,9 @@ std::vector<std::string> AddVariant(const std::string& model, const Variant& var
     Require(std::ranges::is_permutation(earlier->inputs, signature.inputs, {},
                                         &TensorDescription::name, &TensorDescription::name),
             "the variants of signature '", signature.name, "' must have the same inputs");
+    Require(std::ranges::equal(earlier->outputs, signature.outputs, {}, &TensorDescription::name,
+                               &TensorDescription::name),
+            "the variants of signature '", signature.name, "' must have the same outputs");
   }
   parts.signatures.push_back(std::move(signature));
   return notes;

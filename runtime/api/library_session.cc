@@ -36,9 +36,16 @@ std::string SignatureOf(const LibraryFile& library, const Selection& selection) 
        ExpectedOneOf(selection.signature, names));
 }
 
-void Widen(std::vector<TensorDescription>& tensors, const weir_tensors& others) {
-  for (const TensorDescription& other : DescribeTensors(others)) {
-    const auto tensor = std::ranges::find(tensors, other.name, &TensorDescription::name);
+// Variants may list their tensors in different orders, and two tensors may have one name.
+void Widen(std::vector<TensorDescription>& tensors, const weir_tensors& listed) {
+  const std::vector<TensorDescription> others = DescribeTensors(listed);
+  if (tensors.empty()) tensors = others;
+  for (size_t index = 0; index < others.size(); ++index) {
+    const TensorDescription& other = others[index];
+    const bool is_in_place = index < tensors.size() && tensors[index].name == other.name;
+    const auto tensor = is_in_place
+                            ? tensors.begin() + index
+                            : std::ranges::find(tensors, other.name, &TensorDescription::name);
     if (tensor == tensors.end()) {
       tensors.push_back(other);
     } else if (tensor->shape && other.shape && tensor->shape->size() == other.shape->size()) {
@@ -126,6 +133,8 @@ void LibrarySession::Run(std::span<const Tensor> inputs, std::span<Tensor> outpu
   // The outputs keep the library loaded.
   const std::shared_ptr<const weir_tensors> owner(
       results, [library = library_](const weir_tensors* tensors) { library.release(tensors); });
+  Require(results->count == outputs.size(), "the variants of signature '", signature_,
+          "' differ in their outputs");
   for (size_t index = 0; index < outputs.size(); ++index) {
     outputs[index] = aot::FromC(results->tensors[index], owner);
   }
