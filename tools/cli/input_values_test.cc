@@ -31,11 +31,15 @@ TEST(ConvertArrayTest, NeverChangesTheKindOfNumber) {
   EXPECT_EQ(ConvertArray(Tensor::Scalar(uint8_t{200}), DType::kFloat32).dtype(), DType::kUInt8);
 }
 
+TEST(RandomTensorTest, IsHeldToTheLimitOnMemory) {
+  EXPECT_THROW(RandomTensor(DType::kUInt8, {int64_t{1} << 50}, 1), Failure);
+}
+
 TEST(RandomTensorTest, DependsOnlyOnItsSeed) {
-  const Tensor tensor = RandomTensor(DType::kFloat16, {100}, 1);
+  const Tensor tensor = RandomTensor(DType::kFloat16, {5000}, 1);
   EXPECT_THAT(tensor.ToDoubles(), Each(AllOf(Ge(0), Lt(1))));
-  EXPECT_TRUE(tensor.IdenticalTo(RandomTensor(DType::kFloat16, {100}, 1)));
-  EXPECT_FALSE(tensor.IdenticalTo(RandomTensor(DType::kFloat16, {100}, 2)));
+  EXPECT_TRUE(tensor.IdenticalTo(RandomTensor(DType::kFloat16, {5000}, 1)));
+  EXPECT_FALSE(tensor.IdenticalTo(RandomTensor(DType::kFloat16, {5000}, 2)));
 }
 
 }  // namespace
