@@ -344,6 +344,7 @@ weir_cc_test(
         ":progress_bar",
         ":sound_input",
         ":top_classes",
+        ":verification",
         "//compiler/formats/numpy:array_files",
     ],
 )

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "tools/cli/verification.h"
+
 namespace weir::cli {
 namespace {
 
@@ -29,6 +31,12 @@ TEST(ConvertArrayTest, RefusesAnIntegerThatDoesNotFit) {
 TEST(ConvertArrayTest, NeverChangesTheKindOfNumber) {
   EXPECT_EQ(ConvertArray(Tensor::Scalar(1.5), DType::kInt32).dtype(), DType::kFloat64);
   EXPECT_EQ(ConvertArray(Tensor::Scalar(uint8_t{200}), DType::kFloat32).dtype(), DType::kUInt8);
+}
+
+TEST(CompareTest, TellsApartIntegersThatAreOneDouble) {
+  constexpr int64_t kLarge = int64_t{1} << 62;
+  EXPECT_EQ(Compare(Tensor::Scalar(kLarge), Tensor::Scalar(kLarge + 3)).largest, 3);
+  EXPECT_EQ(Compare(Tensor::Scalar(kLarge), Tensor::Scalar(kLarge)).largest, 0);
 }
 
 TEST(RandomTensorTest, IsHeldToTheLimitOnMemory) {

@@ -153,6 +153,17 @@ Difference Compare(const Tensor& expected, const Tensor& got) {
     const double gap = std::abs(wanted[i] - found[i]);
     difference.largest = std::max(difference.largest, std::isnan(gap) ? HUGE_VAL : gap);
   }
+
+  // Large 64-bit integers that differ may be one double.
+  if (IsInteger(expected.dtype()) && SizeOf(expected.dtype()) == sizeof(int64_t)) {
+    const std::vector<int64_t> exact = expected.ToIntegers();
+    const std::vector<int64_t> others = got.ToIntegers();
+    for (size_t i = 0; i < exact.size(); ++i) {
+      if (wanted[i] != found[i]) continue;
+      const uint64_t gap = static_cast<uint64_t>(exact[i]) - static_cast<uint64_t>(others[i]);
+      difference.largest = std::max(difference.largest, static_cast<double>(std::min(gap, -gap)));
+    }
+  }
   return difference;
 }
 
