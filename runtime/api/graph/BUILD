@@ -9,9 +9,7 @@ weir_cc_library(
         "//runtime/api:file_grants",
         "//runtime/api:session",
         "//runtime/core:thread_pool",
-        "//runtime/kernels:handles",
         "//runtime/kernels:resource_store",
-        "//runtime/kernels/state:variable",
     ],
 )
 
@@ -30,6 +28,7 @@ weir_cc_library(
         "//runtime/api:inputs",
         "//runtime/api/cache:model_cache",
         "//runtime/core:float_mode",
+        "//runtime/kernels/state:variable",
     ],
 )
 
@@ -72,6 +71,8 @@ weir_cc_library(
         "//compiler/formats/files:mapped_file",
         "//compiler/formats/saved_model:saved_state",
         "//compiler/graph:import",
+        "//runtime/kernels:handles",
+        "//runtime/kernels/state:variable",
     ],
 )
 

@@ -6,8 +6,6 @@
 
 #include "compiler/ops/builtin_ops.h"
 #include "runtime/api/file_grants.h"
-#include "runtime/kernels/handles.h"
-#include "runtime/kernels/state/variable.h"
 
 namespace weir::graph {
 namespace {
@@ -33,15 +31,6 @@ Kernel MakeSharedRandomKernel(const KernelNode& node) {
     const ObjectRef kept =
         context.resources().FindOrCreate(stored_name, [&] { return ObjectRef(fresh); });
     dynamic_cast<KeptKernel&>(*kept).kernel(context);
-  };
-}
-
-// A value that was fed lies in memory that the caller may write to after the run.
-Kernel MakeCopyingAssignment(const KernelNode& node) {
-  return [keep_shape = node.attributes.Get<bool>("validate_shape")](KernelContext& context) {
-    Tensor value = context.TakeInput(1);
-    if (IsPlainData(value.dtype()) && !value.exclusive()) value = value.Clone();
-    kernels::ObjectOf<kernels::Variable>(context.input(0)).Assign(std::move(value), keep_shape);
   };
 }
 
@@ -72,7 +61,6 @@ RunContext Workspace::ContextFor(const RunOptions& options) const {
 KernelFactory FindKernel(std::string_view op) {
   const ops::OpDef* definition = ops::BuiltinOps().Find(op);
   if (definition == nullptr || !definition->kernel()) return nullptr;
-  if (op == "AssignVariableOp") return MakeCopyingAssignment;
   const bool is_random = definition->signature().FindAttr("seed2") != nullptr;
   return is_random ? MakeSharedRandomKernel : definition->kernel().factory;
 }
