@@ -17,8 +17,8 @@ namespace weir {
 
 template <typename Format, typename T>
 void WriteRecord(ByteWriter& writer, const T& value) {
-  if constexpr (std::is_same_v<T, double>) {
-    writer.WriteInteger(std::bit_cast<int64_t>(value));
+  if constexpr (std::is_floating_point_v<T>) {
+    writer.WriteInteger(std::bit_cast<int64_t>(double{value}));
   } else if constexpr (std::is_scalar_v<T>) {
     writer.WriteInteger(static_cast<int64_t>(value));
   } else if constexpr (std::is_convertible_v<T, std::string_view>) {
@@ -40,8 +40,8 @@ void WriteRecord(ByteWriter& writer, const T& value) {
 
 template <typename Format, typename T>
 void ReadRecord(ByteReader& reader, T& value) {
-  if constexpr (std::is_same_v<T, double>) {
-    value = std::bit_cast<double>(reader.ReadInteger());
+  if constexpr (std::is_floating_point_v<T>) {
+    value = static_cast<T>(std::bit_cast<double>(reader.ReadInteger()));
   } else if constexpr (std::is_scalar_v<T>) {
     value = static_cast<T>(reader.ReadInteger());
   } else if constexpr (std::is_convertible_v<T, std::string_view>) {

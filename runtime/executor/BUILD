@@ -8,6 +8,7 @@ weir_cc_library(
         "program.cc",
         "program_encoding.cc",
     ],
+    implementation_deps = ["//runtime/core:records"],
     deps = [
         "//runtime/core:attributes",
         "//runtime/core:byte_stream",
