@@ -56,7 +56,8 @@ Inspection Inspect(const std::string& path, const Selection& selection,
     return inspection;
   }
   for (Signature& signature : inspection.summary.signatures) {
-    Selection whole{.signature = signature.name, .tags = selection.tags};
+    Selection whole = selection;
+    whole.signature = signature.name;
     if (signature.name.empty()) {
       for (const SignatureTensor& output : signature.outputs) whole.fetches.push_back(output.name);
       if (whole.fetches.empty()) continue;

@@ -75,6 +75,9 @@ TEST(SlicesTest, AssemblesABoxFromColumns) {
       AssembleSlice(DType::kInt32, shape, ParseSlice("2 3 -:0,2", shape), parts).ToIntegers(),
       ElementsAre(1, 2, 4, 5));
   EXPECT_THROW(AssembleSlice(DType::kInt32, shape, Slice(2), {parts[0]}), Failure);
+  // As many elements as the whole has, but not all of its own.
+  EXPECT_THROW(AssembleSlice(DType::kInt32, shape, Slice(2), {parts[0], parts[0], parts[0]}),
+               Failure);
 }
 
 TEST(SortedTableTest, ReadsBlocksThatSnappyCompressed) {

@@ -134,8 +134,16 @@ Tensor AssembleSlice(DType dtype, const Dims& shape, const Slice& wanted,
   }
   Require(missing == 0, "its saved slices do not cover it exactly");
 
+  // The sizes add up, so an element that none covers means another that two do.
   Tensor tensor(dtype, ShapeOf(to));
-  for (const auto& [from, source] : sources) CopyOverlap(source, from, tensor, to);
+  Tensor covered(DType::kBool, ShapeOf(to));
+  for (const auto& [from, source] : sources) {
+    CopyOverlap(source, from, tensor, to);
+    Tensor marks(DType::kBool, source.shape());
+    std::ranges::fill(marks.mutable_values<bool>(), true);
+    CopyOverlap(marks, from, covered, to);
+  }
+  Require(std::ranges::count(covered.values<bool>(), false) == 0, "its saved slices overlap");
   return tensor;
 }
 

@@ -28,7 +28,9 @@ void ForEachElement(const Dims& shape, int axis, Visit visit) {
 
 Scheme SchemeSpanning(Range range) {
   if (range.width() == 0) range = {-1, 1};
-  const float scale = std::max(range.width() / (kGreatest - kLeast), kLeastScale);
+  // The width of a finite range may be past float's own.
+  const double width = static_cast<double>(range.high) - range.low;
+  const float scale = std::max(static_cast<float>(width / (kGreatest - kLeast)), kLeastScale);
   const int64_t zero =
       std::clamp<int64_t>(kLeast - std::lround(range.low / scale), kLeast, kGreatest);
   return {DType::kInt8, {scale}, {zero}};

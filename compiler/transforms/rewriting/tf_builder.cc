@@ -12,6 +12,16 @@ using mlir::NamedAttribute;
 using mlir::RankedTensorType;
 using mlir::Value;
 
+namespace {
+
+// In int32, unless a value does not fit.
+Tensor IndexTensor(Dims shape, ArrayRef<int64_t> values) {
+  const bool fits = llvm::all_of(values, llvm::isInt<32>);
+  return Tensor::FromIntegers(fits ? DType::kInt32 : DType::kInt64, std::move(shape), values);
+}
+
+}  // namespace
+
 Value TfBuilder::Op(llvm::StringRef op_type, mlir::Type type, mlir::ValueRange operands,
                     ArrayRef<NamedAttribute> attributes) {
   return Node(op_type, type, operands, attributes)->getResult(0);
@@ -26,16 +36,12 @@ Value TfBuilder::Constant(const Tensor& tensor) {
   return create<tf::ConstOp>(location_, tf::ToAttribute(tensor, getContext()));
 }
 
-Value TfBuilder::Int(int64_t value) {
-  return Constant(Tensor::Scalar(static_cast<int32_t>(value)));
-}
+Value TfBuilder::Int(int64_t value) { return Constant(IndexTensor({}, value)); }
 
 Value TfBuilder::Ints(ArrayRef<int64_t> values) {
-  std::vector<int32_t> narrow;
-  for (const int64_t value : values) {
-    narrow.push_back(mlir::ShapedType::isDynamic(value) ? -1 : static_cast<int32_t>(value));
-  }
-  return Constant(Tensor::Vector(narrow));
+  Dims known(values.begin(), values.end());
+  std::ranges::replace(known, mlir::ShapedType::kDynamic, -1);
+  return Constant(IndexTensor({std::ssize(known)}, known));
 }
 
 Value TfBuilder::Reshape(Value x, ArrayRef<int64_t> shape) {
