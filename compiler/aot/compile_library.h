@@ -29,7 +29,7 @@ struct LibraryOptions {
   // The LLVM name of the one CPU to compile for. By default an x86-64 library has code for three.
   std::string cpu;
   // The threads to divide the work for. Any number can run it.
-  int threads = 4;
+  int threads = 2;
   bool fold = true;
   bool winograd = true;
   // Whether products may round their operands to bfloat16, on a CPU that multiplies those faster.
