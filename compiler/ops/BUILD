@@ -125,7 +125,10 @@ FAMILIES = {
         "//compiler/algorithms:rows",
     ],
     "bitwise": [":elementwise"],
-    "blocks": [":operands"],
+    "blocks": [
+        ":sliding_window",
+        ":operands",
+    ],
     "checkpoints": ["//runtime/kernels/state:checkpoints"],
     "collectives": ["//runtime/kernels/state:collective"],
     "comparison": [":elementwise"],

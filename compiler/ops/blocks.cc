@@ -6,6 +6,7 @@
 #include "compiler/ops/op_table.h"
 #include "compiler/ops/operands.h"
 #include "compiler/ops/shape_inference.h"
+#include "compiler/ops/sliding_window.h"
 
 namespace weir::ops {
 namespace {
@@ -125,8 +126,8 @@ Array Windows(Array x, int64_t axis, int64_t size, int64_t stride, int64_t rate,
   Require(is_same || length - span + stride > -stride, "a patch is larger than the input");
   const Dim count = is_same ? CeilDiv(length, stride) : Max(length - span + stride, 0) / stride;
   if (is_same) {
-    const Dim padding = Max((count - 1) * stride + span - length, 0);
-    x = PadInDim(x, 0, axis, padding / 2, padding - padding / 2);
+    const Placement place = PlaceToKeepSize(length, span, stride);
+    x = PadInDim(x, 0, axis, place.low_padding, place.high_padding);
   }
   const auto iota = [&](int64_t along) {
     return x.builder().Iota(DType::kInt64, {count, size}, along);
@@ -142,6 +143,10 @@ Array ExtractPatches(const Lowering& op, int64_t rank, const Ints& rates) {
     Require(std::ssize(*list) == rank && list->front() == 1 && list->back() == 1,
             "ksizes, strides and rates must have ", rank, " elements, and start and end with 1");
   }
+
+  Shape taps;
+  for (int64_t i = 1; i < rank - 1; ++i) taps.push_back(sizes[i]);
+  x = SlidingWindow(op.attributes(), rank, strides).CentreVolume(x, taps);
 
   const bool is_same = op.Attr<std::string>("padding") == "SAME";
   Ints outer = {0};

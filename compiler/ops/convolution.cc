@@ -50,7 +50,8 @@ class Convolution {
   Array Forward(Array input, Array filter) const {
     if (output_.elements() == 0 || input_.elements() == 0)
       return input.builder().Zeros(input.dtype(), output_);
-    return Convolve(input, Reshape(filter, filter_), options_);
+    const Array centred = window_.CentreVolume(input, filter_.First(-2));
+    return Convolve(centred, Reshape(filter, filter_), options_);
   }
 
   // Spreads the gradient out by the strides and convolves it with the mirrored filter.

@@ -30,6 +30,23 @@ TEST(Conv2D, SamePaddingPutsTheOddElementLast) {
       Gives(Row({321, 43})));
 }
 
+TEST(SamePadding, WindowsThatSkipAreCentredInAVolumeOnly) {
+  const Ints ones(5, 1);
+  const Ints strides = {1, 1, 1, 3, 1};
+  const Tensor volume = Floats({1, 1, 1, 6, 1}, {1, 2, 3, 4, 5, 6});
+  const Tensor middles = Floats({1, 1, 1, 2, 1}, {2, 5});
+  for (const char* pool : {"AvgPool3D", "MaxPool3D"}) {
+    EXPECT_THAT(RunOp(pool, {volume}, PoolWindow("SAME", ones, strides)), Gives(middles));
+  }
+  Attributes attributes = Window("SAME", strides);
+  EXPECT_THAT(RunOp("Conv3D", {volume, Floats({1, 1, 1, 1, 1}, {1})}, attributes), Gives(middles));
+  attributes.Set("ksizes", ones);
+  EXPECT_THAT(RunOp("ExtractVolumePatches", {volume}, attributes), Gives(middles));
+
+  EXPECT_THAT(RunOp("Conv2D", {Row({1, 2, 3, 4, 5, 6}), Taps({1})}, Window("SAME", {1, 1, 3, 1})),
+              Gives(Row({1, 4})));
+}
+
 TEST(Conv2D, DilatesAndPadsExplicitlyWithChannelsFirst) {
   Attributes attributes = Window("EXPLICIT");
   attributes.Set("data_format", std::string("NCHW"));

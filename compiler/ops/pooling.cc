@@ -34,12 +34,13 @@ class Pool {
 
   Array Maximum(Array x) const {
     if (output_.elements() == 0) return x.builder().Zeros(x.dtype(), output_);
-    return ReduceWindow(x, x.builder().Lowest(x.dtype()), window_, hlo::Maximum);
+    return ReduceWindow(Centred(x), x.builder().Lowest(x.dtype()), window_, hlo::Maximum);
   }
 
   Array Average(Array x) const {
     if (output_.elements() == 0) return x.builder().Zeros(x.dtype(), output_);
-    return Convert(DividedByCounts(ReduceWindow(Widen(x), 0, window_, hlo::Add)), x.dtype());
+    const Array sums = ReduceWindow(Widen(Centred(x)), 0, window_, hlo::Add);
+    return Convert(DividedByCounts(sums), x.dtype());
   }
 
   // The row-major position of each window's first maximum, within its image.
@@ -83,6 +84,12 @@ class Pool {
   }
 
  private:
+  Array Centred(Array x) const {
+    Shape taps;
+    for (const int64_t axis : sliding_.layout().spatial_axes()) taps.push_back(window_.sizes[axis]);
+    return sliding_.CentreVolume(x, taps);
+  }
+
   // Also checks the gradient's shape.
   bool IsEmpty(Array gradient) const {
     Require(gradient.shape() == output_, "the gradient must have the shape of the pool's result, ",

@@ -89,6 +89,22 @@ void SlidingWindow::RequireSpatial() const {
   }
 }
 
+Array SlidingWindow::CentreVolume(Array image, const Shape& taps) const {
+  constexpr int64_t kVolumeRank = 5;
+  if (!pads_to_same_size_ || layout_.rank != kVolumeRank) return image;
+
+  int64_t position = 0;
+  for (const int64_t axis : layout_.spatial_axes()) {
+    const Dim span = Span(axis, taps[position++]);
+    if (span + 1 >= strides_[axis]) continue;
+    const Dim extent = image.dim(axis);
+    const Dim reach = (CeilDiv(extent, strides_[axis]) - 1) * strides_[axis] + span;
+    if (extent == 0) continue;
+    image = SliceInDim(image, axis, Max(extent - reach, 0) / 2, extent);
+  }
+  return image;
+}
+
 Array SlidingWindow::Patches(Array image, const Ints& sizes, const hlo::Operand& fill) const {
   Array patches = image;
   for (const int64_t axis : layout_.spatial_axes()) {

@@ -53,6 +53,11 @@ class SlidingWindow {
   // Throws unless the window moves by single steps along the batch and the channels.
   void RequireSpatial() const;
 
+  // Where SAME windows end short of a volume's edge, TensorFlow's CPU kernels centre them, unlike
+  // its gradients and its kernels for images. This drops what then lies before the first. `taps`
+  // has a size for each spatial axis.
+  Array CentreVolume(Array image, const Shape& taps) const;
+
   // The contents of each window, with `fill` for padding: the result has the axes of the windows'
   // positions, then one for each spatial axis of the window. `sizes` covers every axis.
   Array Patches(Array image, const Ints& sizes, const hlo::Operand& fill) const;
