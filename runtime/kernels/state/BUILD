@@ -95,6 +95,7 @@ weir_cc_library(
 
 weir_cc_library(
     name = "variable",
+    implementation_deps = [":variants"],
     deps = [
         "//runtime/core:dtype",
         "//runtime/core:status",

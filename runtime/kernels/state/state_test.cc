@@ -58,6 +58,16 @@ TEST_F(Variables, DoNotKeepAViewOfTheCallersMemory) {
   EXPECT_EQ(Read().scalar<int32_t>(), 1);
 }
 
+TEST_F(Variables, DoNotKeepAViewWithinAList) {
+  int32_t lent = 1;
+  auto list = std::make_shared<TensorList>(DType::kInt32, PartialShape());
+  list->PushBack(Tensor::View(DType::kInt32, {}, &lent, nullptr));
+  auto& variable = ObjectOf<Variable>(Handle());
+  variable.Assign(MakeHandle(DType::kVariant, std::move(list)), false);
+  lent = 2;
+  EXPECT_EQ(ObjectOf<TensorList>(variable.Read()).items()[0].scalar<int32_t>(), 1);
+}
+
 TEST_F(Variables, ScatterInPlaceWhenNobodyHoldsTheValue) {
   Assign("int32[3] 1 2 3");
   const std::byte* buffer = Read().data();

@@ -14,6 +14,7 @@
 #include "runtime/kernels/handles.h"
 #include "runtime/kernels/kernel.h"
 #include "runtime/kernels/resource_store.h"
+#include "runtime/kernels/state/variants.h"
 
 namespace weir::kernels {
 namespace {
@@ -41,8 +42,8 @@ Tensor Variable::Read() const {
 }
 
 void Variable::Assign(Tensor value, bool keep_shape) {
-  // It may be a view of the caller's memory, which is lent for one run only.
-  if (!value.exclusive()) value = value.Clone();
+  // It may be, or hold, a view of the caller's memory, which is lent for one run only.
+  if (!value.exclusive() || value.dtype() == DType::kVariant) value = DeepCopy(value);
   const std::scoped_lock lock(mutex_);
   const bool fits =
       value.dtype() == value_.dtype() && (!keep_shape || value.shape() == value_.shape());

@@ -1,5 +1,6 @@
 #include "runtime/kernels/state/variants.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -84,6 +85,17 @@ Tensor Zeros(const Tensor& a, const Tensor& /*same*/, int depth) {
                                       : Tensor(a.dtype(), a.shape());
 }
 
+Tensor Copy(const Tensor& a, const Tensor& /*same*/, int depth) {
+  if (!a.valid()) return a;
+  const auto holds_tensors = [](const ObjectRef& object) {
+    return dynamic_cast<const TensorList*>(object.get()) != nullptr ||
+           dynamic_cast<const Optional*>(object.get()) != nullptr;
+  };
+  const bool is_nested =
+      a.dtype() == DType::kVariant && std::ranges::all_of(a.values<ObjectRef>(), holds_tensors);
+  return is_nested ? MergeVariants(a, a, Copy, depth) : a.Clone();
+}
+
 void AddN(KernelContext& context) {
   Tensor sum = context.input(0);
   for (const Tensor& term : context.inputs().subspan(1)) sum = Sum(sum, term, 0);
@@ -105,6 +117,8 @@ void HasValue(KernelContext& context) {
 }
 
 }  // namespace
+
+Tensor DeepCopy(const Tensor& value) { return Copy(value, value, 0); }
 
 Kernel MakeOptional(const KernelNode& /*node*/) { return NewOptional; }
 Kernel MakeOptionalHasValue(const KernelNode& /*node*/) { return HasValue; }

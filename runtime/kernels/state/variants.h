@@ -7,6 +7,9 @@
 
 namespace weir::kernels {
 
+// A copy that shares no memory with `value`, nor with the tensors in its lists and optionals.
+Tensor DeepCopy(const Tensor& value);
+
 // Serves OptionalFromValue and OptionalNone.
 Kernel MakeOptional(const KernelNode& node);
 Kernel MakeOptionalHasValue(const KernelNode& node);
