@@ -1,5 +1,7 @@
 #include "runtime/core/byte_stream.h"
 
+#include <algorithm>
+
 #include "runtime/core/memory.h"
 
 namespace weir {
@@ -118,7 +120,10 @@ Tensor ByteReader::ReadTensor() {
   const int64_t count = ElementCount(shape);
   if (IsPlainData(dtype)) {
     ReadRaw(PaddingAt(static_cast<int64_t>(position_)));
-    return Tensor::View(dtype, std::move(shape), ReadRaw(count * SizeOf(dtype)).data(), owner_);
+    const std::string_view bytes = ReadRaw(count * SizeOf(dtype));
+    RequireIntact(dtype != DType::kBool ||
+                  std::ranges::all_of(bytes, [](uint8_t x) { return x <= 1; }));
+    return Tensor::View(dtype, std::move(shape), bytes.data(), owner_);
   }
   RequireIntact(dtype == DType::kString && count <= std::ssize(bytes_));
   Tensor strings(dtype, std::move(shape));

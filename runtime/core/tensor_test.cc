@@ -68,6 +68,14 @@ TEST(ByteStream, ReadsWhatWasWrittenAndRefusesAnyPrefixOfIt) {
   for (size_t size = 0; size < bytes.size(); ++size) EXPECT_THROW(read(size), Failure);
 }
 
+TEST(ByteStream, RefusesABooleanThatIsNeitherTrueNorFalse) {
+  std::string bytes;
+  ByteWriter([&](std::string_view piece) { bytes += piece; }).WriteTensor(Tensor::Scalar(true));
+  EXPECT_TRUE(ByteReader(bytes, nullptr).ReadTensor().scalar<bool>());
+  bytes.back() = 2;
+  EXPECT_THROW(ByteReader(bytes, nullptr).ReadTensor(), Failure);
+}
+
 }  // namespace
 
 }  // namespace weir
