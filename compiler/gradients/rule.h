@@ -33,8 +33,6 @@ class Backward {
   const T& Attr(std::string_view name) const {
     return attributes_.Get<T>(name);
   }
-  // False if the op has no such attribute.
-  bool Flag(std::string_view name) const { return attributes_.Has(name) && Attr<bool>(name); }
 
   // A new node that has those of this node's attributes that its op declares too, unless they are
   // in `attributes` or follow from its inputs.
