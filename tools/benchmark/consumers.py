@@ -66,6 +66,20 @@ def open_session(case: Case, threads: int = 0) -> Runner:
     return run
 
 
+def trace(case: Case) -> tuple[Any, Any]:
+    """The signature as a concrete function of its inputs' shapes, and the model that it needs."""
+    import tensorflow as tf
+
+    loaded = tf.saved_model.load(str(case.model))
+    signature = loaded.signatures[case.spec["signature"]]
+    specs = {name: tf.TensorSpec(x.shape, x.dtype, name) for name, x in case.inputs().items()}
+
+    def serve(**inputs: tf.Tensor) -> object:
+        return signature(**inputs)
+
+    return tf.function(serve, autograph=False).get_concrete_function(**specs), loaded
+
+
 def interpreter(path: Path, threads: int = 1) -> Any:
     """LiteRT, or else the older copy of it inside TensorFlow. Both apply XNNPACK by default."""
     try:

@@ -14,7 +14,7 @@ import numpy as np
 import tensorflow as tf
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-from tools.benchmark import cases
+from tools.benchmark import cases, consumers
 from tools.benchmark.cases import Arrays, Case
 
 SAMPLES = 4
@@ -27,17 +27,11 @@ KERNELS = (
 
 def convert(case: Case) -> bytes:
     inputs, samples = case.inputs(), cases.read(case.folder / "calibration.npz")
-    loaded = tf.saved_model.load(str(case.model))
-    signature = loaded.signatures[case.spec["signature"]]
-
-    def serve(**values: tf.Tensor) -> object:
-        return signature(**values)
 
     def batch(start: int) -> Arrays:
         return {name: np.resize(samples[name][start:], x.shape) for name, x in inputs.items()}
 
-    specs = {name: tf.TensorSpec(x.shape, x.dtype, name) for name, x in inputs.items()}
-    function = tf.function(serve, autograph=False).get_concrete_function(**specs)
+    function, loaded = consumers.trace(case)
     converter = tf.lite.TFLiteConverter.from_concrete_functions([function], loaded)
     converter.optimizations = [tf.lite.Optimize.DEFAULT]
     converter.representative_dataset = lambda: map(batch, range(SAMPLES))

@@ -33,17 +33,8 @@ def convert_with_tensorflow(case: Case, out: Path) -> float:
     import tensorflow as tf
 
     start = time.process_time()
-    loaded = tf.saved_model.load(str(case.model))
-    signature = loaded.signatures[case.spec["signature"]]
-    specs = {name: tf.TensorSpec(x.shape, x.dtype, name) for name, x in case.inputs().items()}
-
-    def serve(**inputs: tf.Tensor) -> object:
-        return signature(**inputs)
-
-    call = tf.function(serve, autograph=False)
-    converter = tf.lite.TFLiteConverter.from_concrete_functions(
-        [call.get_concrete_function(**specs)]
-    )
+    function, _model = consumers.trace(case)
+    converter = tf.lite.TFLiteConverter.from_concrete_functions([function])
     out.write_bytes(converter.convert())
     return time.process_time() - start
 
